@@ -9,6 +9,7 @@ import msgpack
 
 from protocol import view as wire
 from protocol.greed import FIELDS, EventKind, Intent, Kind, Order, notices, unit_name, unpack_place
+from protocol.greed.barrage import Barrage
 from protocol.greed.notices import Notice, Thing
 from protocol.limits import PATCH_MEMORY, PATCH_SIZE
 from protocol.names import key_of_name
@@ -56,6 +57,8 @@ class Entity:
     party: int = 0
     rival: int = 0
     """The mech that this mech is in a fight with."""
+    phase: int = 0
+    """Of a boss: 0 until its fight begins."""
     # Known only of your own mech:
     credits: int = 0
     deaths: int = 0
@@ -72,6 +75,11 @@ class Entity:
     reach: int = 0
     army_cap: int = 0
     clan: int = 0
+
+    @property
+    def barrage(self) -> Barrage | None:
+        """The tiles that a boss has marked for this mech."""
+        return Barrage.unpack(self.goal) if self.kind == Kind.MECH else None
 
 
 @dataclass(slots=True)

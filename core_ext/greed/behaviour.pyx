@@ -16,6 +16,7 @@ from core_ext.engine.state cimport (
     tile_index,
 )
 from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
+from core_ext.greed.bosses cimport lead_fight
 from core_ext.greed.cargo cimport model_after
 from core_ext.greed.moves cimport can_fire, can_repair, make_move
 from core_ext.greed.pathfinding cimport direction_towards, step_towards, walk
@@ -24,6 +25,7 @@ from core_ext.greed.state cimport NO_STEP, Weapon
 from core_ext.greed.targets cimport closest, is_enemy, may_attack, notices
 from core_ext.greed.units cimport (
     base_of,
+    boss_of,
     can_stand,
     distance_between,
     effect_of,
@@ -246,6 +248,8 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
         return
     if not is_wall(game, unit):
         set_field(game.world, unit, FIELD_SAVED_TIME, min(saved % cost, MAX_SAVED_MS))
+    if boss_of(game, unit) != NULL:
+        lead_fight(game, boss_of(game, unit), unit, moves)
     while made < moves and is_alive(unit) and act(game, unit, made == 0):
         made += 1
     if unit.chunk == NULL:

@@ -12,6 +12,7 @@ from core_ext.greed.rewards cimport add_share, distribute_xp, forget_shares
 from core_ext.greed.state cimport BLOW_CHALLENGE, Rules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport (
+    boss_of,
     changed_by,
     effect_of,
     flag_of,
@@ -49,7 +50,9 @@ cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept n
 cdef int64_t exact_strength(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
     """A unit's strength in millionths, after its level, its wounds and its powerup."""
     cdef int64_t strength = <int64_t>weapon.strength * PRECISION, max_hp = max(1, get_max_hp(unit.fields))
-    if not effect_of(game, unit, EFFECT_STEADY):
+    if boss_of(game, unit) != NULL:
+        strength = strength * boss_of(game, unit).strength_percent // 100
+    elif not effect_of(game, unit, EFFECT_STEADY):
         strength = strength * min(get_hp(unit.fields), max_hp) // max_hp
     cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level)
     strength = strength * percent // 100

@@ -89,6 +89,8 @@ cdef Entity* choose_victim(Game* game, Entity* unit, Entity* in_the_way) noexcep
         on_purpose = is_on_purpose(unit, target)
         if may_attack(game, unit, target, on_purpose) and (on_purpose or notices(game, unit, target)):
             return target
+    if is_mech(unit) and effect_of(game, unit, EFFECT_CLOAK):
+        return NULL  # A shot would give it away, so that is its player's choice.
     return closest(game, unit, weapon.min_range, weapon.max_range, False)
 
 

@@ -68,6 +68,34 @@ cdef struct Item:
     int radius
     int price
 
+cdef struct Barrage:
+    int radius  # 0 for none.
+    bint is_cross
+    int turns
+    int pause_turns
+    int damage_percent
+    int drain_percent
+
+cdef struct Phase:
+    int from_percent
+    int base
+    int turret
+    int powerup
+    Barrage barrage
+
+cdef struct Boss:
+    int max_hp
+    int strength_percent
+    int phase_count
+    Phase phases[MAX_PHASES]
+    uint8_t released_in[MAX_ROWS + 1]  # By enemy, the phase from which it may deploy one.
+
+cdef struct BossRules:
+    int party_percent
+    int item_damage_percent
+    int return_fire_percent
+    int mend_percent
+
 cdef struct Rank:
     int64_t xp
     int slots
@@ -113,6 +141,9 @@ cdef struct Catalog:
     Base bases[MAX_ROWS + 1]
     Turret turrets[MAX_ROWS + 1]
     Item items[MAX_ROWS + 1]
+    BossRules boss_rules
+    uint8_t boss_numbers[MAX_ROWS + 1]  # By enemy, from 1.
+    Boss bosses[MAX_BOSSES]
     int trigger_effects[MAX_ROWS + 1]
 
 

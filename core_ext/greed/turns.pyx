@@ -10,6 +10,7 @@ from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turn
 from core_ext.engine.state cimport Command, Entity, EntityList, mix
 from core_ext.greed.activation cimport activate_army, give_time
 from core_ext.greed.army cimport sync_tags
+from core_ext.greed.barrage cimport count_down_barrage
 from core_ext.greed.behaviour cimport show_intent, spend_time
 from core_ext.greed.commands cimport play_command
 from core_ext.greed.moves cimport fire
@@ -82,6 +83,8 @@ cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
     confirm_command(game, turn.viewer, play_command(game, mech, &turn.viewer.commands[0]))
     if is_alive(mech) or mech.ghost:
         pass_time(game, mech, mech.time.turn_end - turn.start, 1)
+    if get_goal(mech.fields) and is_alive(mech):
+        count_down_barrage(game, mech)
     set_field(game.world, mech, FIELD_DEPLOYED, 0)
     refill_slots(game, mech)
     if get_rival(mech.fields):

@@ -16,7 +16,7 @@ from core_ext.engine.state cimport (
     square_distance,
     tile_index,
 )
-from core_ext.greed.state cimport WATER, Base, Blow, Game, Mobility, Tile, Turret, UnitRef, Weapon
+from core_ext.greed.state cimport WATER, Base, Blow, Boss, Game, Mobility, Tile, Turret, UnitRef, Weapon
 from core_ext.greed.wire cimport *
 from core_ext.packed_fields cimport Fields
 from core_ext.wire cimport *
@@ -33,6 +33,12 @@ cdef inline Turret* turret_of(Game* game, Entity* unit) noexcept nogil:
 cdef inline int effect_of(Game* game, Entity* unit, int effect) noexcept nogil:
     """How much of an effect a unit's powerup gives it."""
     return game.catalog.items[get_powerup(unit.fields)].effects[effect]
+
+
+cdef inline Boss* boss_of(Game* game, Entity* unit) noexcept nogil:
+    """NULL unless the unit is a boss."""
+    cdef int number = game.catalog.boss_numbers[get_enemy(unit.fields)]
+    return &game.catalog.bosses[number - 1] if number else NULL
 
 
 cdef inline Tile* tile_under(Game* game, Entity* unit) noexcept nogil:

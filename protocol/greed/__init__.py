@@ -155,7 +155,7 @@ class Outcome(_Declared):
     NO_PARTY = 87, "you are in no party"
     LIST_FULL = 88, "that list is full"
     BUSY = 89, "that player is busy"
-    TOO_STRONG = 90, "it is too strong to be captured"
+    TOO_STRONG = 90, "it is too strong for that"
     IN_FIGHT = 91, "not in a fight with a player"
     MUTED = 92, "an operator has muted you"
     WALLED_OFF = 93, "a wall is in the way"
@@ -277,4 +277,5 @@ FIELDS = (
     Field(43, "reach", Audience.SELF, largest=2**32 - 1),
     Field(44, "army_cap", Audience.SELF, largest=2**32 - 1),
     Field(45, "clan", Audience.SELF, largest=2**32 - 1),
+    Field(46, "phase", Audience.EVERYONE, largest=255),
 )

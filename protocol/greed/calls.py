@@ -19,6 +19,15 @@ class TriggerBumped(NamedTuple):
     direction: int
 
 
+class BossSpoke(NamedTuple):
+    """To one who fights it, as a phase begins, or with the phase 0 as it falls."""
+
+    account: int
+    unit_id: int
+    enemy: str
+    phase: int
+
+
 class ActionDone(NamedTuple):
     """A command of the core's that a quest may ask for."""
 
@@ -49,4 +58,6 @@ class HomingUsed(NamedTuple):
     account: int
 
 
-Call = CommandPending | TriggerBumped | ActionDone | UnitCollected | XpEarned | UnitLost | HomingUsed
+Call = (
+    CommandPending | TriggerBumped | ActionDone | UnitCollected | XpEarned | UnitLost | HomingUsed | BossSpoke
+)

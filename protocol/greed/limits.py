@@ -13,6 +13,9 @@ MAX_NESTING = 4
 MAX_ON_GROUND = 16_384
 # The core keeps a row for each.
 MAX_LEVEL = 99
+# The core keeps a row for each of these too.
+MAX_BOSSES = 32
+MAX_PHASES = 4
 # More than any unit's moves at once cost, and too little to stall a tick.
 MAX_SAVED_MS = 2**20
 # A switch opens its doors this far off, so a site must put them no further.

@@ -7,6 +7,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.messages import CHAT_KINDS
 from shard.games.greed.rules.blows import Blows
+from shard.games.greed.rules.bosses import BossVoices
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.clans import Clans
 from shard.games.greed.rules.commands import COMMAND_KINDS, Commands
@@ -51,6 +52,7 @@ DISPENSABLE = {
     "timers of entity",
     "trigger bumped by account",
     "turn of unit",
+    "voice for account",
 }
 
 
@@ -102,7 +104,7 @@ class Greed(GridWorld):
         )
         dispatcher = RuleDispatcher(
             core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
-            commands, kills, triggers, teleporters, quests,
+            commands, kills, triggers, teleporters, quests, BossVoices(content, land, outbox),
         )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,

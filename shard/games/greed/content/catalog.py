@@ -1,6 +1,7 @@
 """What a client is told of the content. Quests, shops and loot stay secret until they are met."""
 
 import msgpack
+from pydantic.main import IncEx
 
 from protocol.greed import NAME
 from protocol.limits import VIEW_RADIUS
@@ -14,6 +15,11 @@ SHOWN = {
     "enemies": {"name"},
     "triggers": {"name", "effect"},
 }
+SHOWN_OF_BOSS: IncEx = {
+    "title": True,
+    "strength_percent": True,
+    "phases": {"__all__": {"from_percent", "hint"}},
+}
 
 
 def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
@@ -21,6 +27,7 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
         name: [{"key": key, **row.model_dump(include=shown)} for key, row in getattr(content, name).items()]
         for name, shown in SHOWN.items()
     }
+    bosses = content.bosses.enemies if content.bosses else {}
     return msgpack.packb(
         {
             "game": NAME,
@@ -32,6 +39,7 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
             "level_xp": content.rules.level_xp,
             "price_per_level": content.rules.price_per_level,
             "matrix": content.matrix,
+            "bosses": {key: boss.model_dump(include=SHOWN_OF_BOSS) for key, boss in bosses.items()},
             **tables,
         }
     )

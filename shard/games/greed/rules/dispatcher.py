@@ -10,6 +10,7 @@ from core_ext.greed.results import EntityInfo
 from protocol.greed import Outcome, Verb, calls
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
+from shard.games.greed.rules.bosses import BossVoices
 from shard.games.greed.rules.commands import Commands
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.quests import Quests
@@ -40,6 +41,7 @@ class RuleDispatcher:
     _triggers: Triggers
     _teleporters: Teleporters
     _quests: Quests
+    _voices: BossVoices
 
     def play(self) -> None:
         self._run_deferred()
@@ -83,6 +85,10 @@ class RuleDispatcher:
                 self._run_for(account, Activity("homing of account", account), self._teleporters.send_home)
             case calls.UnitCollected(account):
                 self._credit_quests(account, "collect")
+            case calls.BossSpoke(account):
+                self._run_for(
+                    account, Activity("voice for account", account), partial(self._voices.speak, call)
+                )
             case _:
                 assert_never(call)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from protocol.greed.effects import Effect
 from shard.content_files import Problem, suggestion
+from shard.games.greed.content.checks.bosses import boss_problems
 from shard.games.greed.content.checks.sites import map_problems, site_problems
 from shard.games.greed.content.checks.story import story_problems
 from shard.games.greed.content.schema import Content
@@ -129,6 +130,7 @@ CHECKS = (
     _matrix_gaps,
     _ambiguous_finds,
     _invalid_effects,
+    boss_problems,
     _unplayable_land,
     _invalid_residents,
     _invalid_wastes,
