@@ -5,7 +5,7 @@ local paid_s = math.max(request.now_s, as_count(read('GET', limit_key)) or 0) + 
 if paid_s - request.now_s > request.burst then
   return {'busy'}
 end
-write('SET', limit_key, paid_s, 'EX', request.burst)
+write('SET', limit_key, paid_s, 'EX', 60)
 local owners, zone_by_owner, zones = read('HGETALL', game_key('owners')), {}, {}
 for index = 1, #owners, 2 do
   local zone, owner = owners[index], owners[index + 1]

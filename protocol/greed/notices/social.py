@@ -106,6 +106,7 @@ class ClanInvitation:
 class OnlinePlayer:
     name: str
     level: int = 0
+    """Not given for a bot."""
     tag: str | None = None
     is_bot: bool = False
 

@@ -2,7 +2,6 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from core_ext.engine.engine import CHUNK_SIDE
@@ -39,6 +38,7 @@ from shard.games.greed.rules.services import (
     WorkMeter,
 )
 from shard.games.greed.rules.text import explain, read_name, read_name_and_text, read_text
+from shard.grid.chunk_loader import ChunkLoader
 from shard.grid.zone_ids import index_of, zone_at
 from shard.tick_output import TickOutput
 from shard.undo import UndoLog
@@ -64,8 +64,7 @@ class Chats:
     _clock: Clock
     _work: WorkMeter
     _moderation: Moderation
-    _is_owned: Callable[[str], bool]
-    _owned_zones: Callable[[], Iterable[str]]
+    _loader: ChunkLoader
 
     def __post_init__(self) -> None:
         self._history: deque[tuple[int, int, str]] = deque(maxlen=limits.MAX_REMEMBERED_LINES)
@@ -88,7 +87,7 @@ class Chats:
             zone_at(x, y) for x, y in corners if self._core.is_in_world(x // CHUNK_SIDE, y // CHUNK_SIDE)
         ]
         for zone in dict.fromkeys(zones):
-            if not self._is_owned(zone):
+            if not self._loader.is_open(zone):
                 self._output.changes.messages.append((zone, Message(0, said.encode())))
 
     @command(Verb.TELL_WORLD, limits.WORLD_CHAT_RATE)
@@ -127,7 +126,7 @@ class Chats:
             listeners = self._api.viewers_of(said.x, said.y)
         else:
             listeners = [
-                each for zone in self._owned_zones() for each in self._core.players_in(index_of(zone))
+                each for zone in self._loader.open_zones for each in self._core.players_in(index_of(zone))
             ]
         self._work.units += len(listeners) * (limits.LISTENER_WORK + len(said.notice) // SENT_BYTES_PER_UNIT)
         for account in listeners:
