@@ -10,7 +10,7 @@ for at, exchange in ipairs(request.exchanges) do
     end
   end
   for _, each in ipairs(#found[at] > 0 and own or {}) do
-    write('SET', game_key('status', each[1]), each[2], 'PX', request.lifetime_ms)
+    write('SET', game_key('status', each[1]), each[2], 'PX', limits.STATUS_MS)
   end
 end
 return {'ok', found}

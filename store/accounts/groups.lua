@@ -1,3 +1,4 @@
+--include claims
 --include clans
 --include mailboxes
 local MEMBER, OFFICER, LEADER = 0, 1, 2
@@ -87,7 +88,15 @@ local function send_to_group(kind, group, body)
   end
 end
 
+-- What an account's claims have earned so far goes to the clan that it has been in.
+local function settle_claims(kind, account)
+  if kind == CLAN and request.now_s then
+    score_claims_of(account, request.now_s)
+  end
+end
+
 local function join_group(kind, group, account)
+  settle_claims(kind, account)
   keep_leader(kind, group)
   table.insert(group_members(kind, group), account)
   set_group_field(kind.index, account, group)
@@ -112,6 +121,7 @@ local function leave_group(kind, account, body)
   if not group then
     return 0
   end
+  settle_claims(kind, account)
   send_to_group(kind, group, body)
   local all, staying = group_members(kind, group), {}
   for _, member in ipairs(all) do

@@ -5,8 +5,8 @@ lasts while it has one. Each has a leader. A `body` is posted to each player con
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from protocol.names import key_of_name, lookalike_key
 from store.checksums import seal_message
@@ -54,6 +54,18 @@ class Groups:
     max_size: int
     invitation_ms: int
     kind: Literal["party", "clan"] = "party"
+    now_s: int | None = None
+    """Up to when the claims of one who joins or leaves a clan are scored first."""
+
+    def at(self, now_s: int) -> Self:
+        return replace(self, now_s=now_s)
+
+    def found_clan(self, account: int, name: str, tag: str, colour: int, body: bytes) -> Request[None]:
+        """Refused as "in_clan", or as "name_taken" or "tag_taken" if it is like either of another clan's."""
+        fields = _name_fields(name, tag) | {"colour": str(colour)}
+        return request(
+            "found_clan", ignore, **vars(self), account=str(account), fields=fields, body=seal_message(body)
+        )
 
     def invite(self, account: int, name: str, body: bytes) -> Request[str]:
         """Refused as "offline", "same_group", "group_full" or, below a clan's officer, "rank_too_low"."""
@@ -120,14 +132,6 @@ def read_memberships(game: str, accounts: Sequence[int]) -> Request[dict[int, Me
         }
 
     return request("read_memberships", convert, game=game, accounts=[*map(str, accounts)])
-
-
-def found_clan(game: str, account: int, name: str, tag: str, colour: int, body: bytes) -> Request[None]:
-    """Refused as "in_clan", or as "name_taken" or "tag_taken" if it is like either of another clan's."""
-    fields = _name_fields(name, tag) | {"colour": str(colour)}
-    return request(
-        "found_clan", ignore, game=game, account=str(account), fields=fields, body=seal_message(body)
-    )
 
 
 def rename_clan(game: str, member: str, name: str, tag: str, body: bytes) -> Request[str]:

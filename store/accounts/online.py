@@ -51,23 +51,27 @@ def list_online(game: str, count: int) -> Request[Listing]:
 
 
 def exchange_statuses(
-    game: str, exchanges: Mapping[int, Exchange], lifetime_ms: int
+    game: str, exchanges: Mapping[int, Exchange], now_s: int, max_age_s: int
 ) -> Request[dict[int, dict[int, bytes | None]]]:
-    """Under each of the caller's keys: those of the others who are online, with any status that they have."""
+    """Under each of the caller's keys: those of the others who are online, with any recent status."""
 
     def read(account: int, stored: bytes | None) -> bytes | None:
-        status = stored and unseal(stored, _place_of(account))
-        return None if isinstance(status, Corrupt) else status
+        if not stored or isinstance(record := unseal(stored, _place_of(account)), Corrupt):
+            return None
+        at_s, _, status = record.partition(b" ")
+        return status if now_s - int(at_s) <= max_age_s else None
+
+    def pack(account: int, status: bytes) -> tuple[str, bytes]:
+        return str(account), seal(b"%d %s" % (now_s, status), _place_of(account))
 
     def convert(reply: list[Any]) -> dict[int, dict[int, bytes | None]]:
         found = ({int(account): read(int(account), stored) for account, stored in rows} for rows in reply)
         return dict(zip(exchanges, found, strict=True))
 
     packed = [
-        ([(str(each), seal(status, _place_of(each))) for each, status in own.items()], [*map(str, others)])
-        for own, others in exchanges.values()
+        ([pack(*each) for each in own.items()], [*map(str, others)]) for own, others in exchanges.values()
     ]
-    return request("exchange_statuses", convert, game=game, exchanges=packed, lifetime_ms=lifetime_ms)
+    return request("exchange_statuses", convert, game=game, exchanges=packed)
 
 
 def _place_of(account: int) -> str:

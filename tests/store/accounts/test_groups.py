@@ -48,7 +48,7 @@ def key(name):
 
 
 def found(account, name, tag):
-    return groups.found_clan(GAME, account, name, tag, 0x123456, BODY)
+    return CLANS.found_clan(account, name, tag, 0x123456, BODY)
 
 
 def bring_in(store, kind, host, *guests):

@@ -17,10 +17,18 @@ from shard.games.greed.messages import PlayerMessage
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.rosters import Rosters
-from shard.games.greed.rules.services import Deferred, Entities, Outbox, ProgressStore, Refusal, WorkMeter
+from shard.games.greed.rules.services import (
+    Clock,
+    Deferred,
+    Entities,
+    Outbox,
+    ProgressStore,
+    Refusal,
+    WorkMeter,
+)
 from shard.games.greed.rules.text import read_name, read_name_and_text
 from shard.undo import UndoLog
-from store.accounts.groups import Group, Groups, found_clan
+from store.accounts.groups import Group, Groups
 
 CLANS = Groups(NAME, MAX_CLAN, INVITATION_MS, "clan")
 CHANGED = PlayerMessage(clan_changed=True)
@@ -55,6 +63,7 @@ class Clans:
     _progress: ProgressStore
     _outbox: Outbox
     _deferred: Deferred
+    _clock: Clock
     _work: WorkMeter
     _moderation: Moderation
 
@@ -64,6 +73,10 @@ class Clans:
             self._undo, self._entities, self._outbox, self._deferred,
         )  # fmt: skip
 
+    @property
+    def _clans(self) -> Groups:
+        return CLANS.at(self._clock.unix_s)
+
     @command(Verb.FOUND_CLAN, SOCIAL_RATE)
     def found(self, mech: EntityInfo, colour: int, raw: bytes) -> None:
         self._moderation.refuse_if_muted(mech)
@@ -72,33 +85,35 @@ class Clans:
         if (names := accept_names(*read_name_and_text(raw))) is None:
             self._outbox.inform(mech.account, f"For a clan, {NAMING_RULE}.")
             raise Refusal(Outcome.BAD_TEXT)
-        self.rosters.ask(mech, found_clan(NAME, mech.account, *names, colour, CHANGED.encode()))
+        self.rosters.ask(mech, self._clans.found_clan(mech.account, *names, colour, CHANGED.encode()))
 
     @command(Verb.INVITE_TO_CLAN, SOCIAL_RATE)
     def invite(self, mech: EntityInfo, raw: bytes) -> None:
         name = read_name(raw)
         self._require(mech, Rank.OFFICER)
         invitation = ClanInvitation(mech.name, self._progress.cached(mech.account).clan_name)
-        request = CLANS.invite(mech.account, name, PlayerMessage(notice=encode_notice(invitation)).encode())
+        request = self._clans.invite(
+            mech.account, name, PlayerMessage(notice=encode_notice(invitation)).encode()
+        )
         self.rosters.ask(mech, request, name, "You have invited {} to the clan.")
 
     @command(Verb.JOIN_CLAN, SOCIAL_RATE)
     def join(self, mech: EntityInfo, raw: bytes) -> None:
         name = read_name(raw)
         self._work.units += CLAN_WORK
-        self.rosters.ask(mech, CLANS.join(mech.account, name, CHANGED.encode()), name)
+        self.rosters.ask(mech, self._clans.join(mech.account, name, CHANGED.encode()), name)
 
     @command(Verb.LEAVE_CLAN, SOCIAL_RATE)
     def leave(self, mech: EntityInfo) -> None:
         self._require(mech, Rank.MEMBER)
-        self.rosters.leave(mech)
+        self._deferred.request(self._clans.leave(mech.account, CHANGED.encode()), lambda _: None, retry=True)
 
     @command(Verb.REMOVE_FROM_CLAN, SOCIAL_RATE)
     def remove(self, mech: EntityInfo, raw: bytes) -> None:
         name = read_name(raw)
         self._require(mech, Rank.OFFICER)
         farewell = PlayerMessage(notice=encode_notice(Info(f"{mech.name} has removed you from the clan.")))
-        request = CLANS.remove(mech.account, name, CHANGED.encode(), farewell.encode())
+        request = self._clans.remove(mech.account, name, CHANGED.encode(), farewell.encode())
         self.rosters.ask(mech, request, name, "You have removed {} from the clan.")
 
     @command(Verb.SET_RANK, SOCIAL_RATE)
@@ -107,7 +122,7 @@ class Clans:
         if rank > Rank.LEADER:
             raise Refusal(Outcome.BAD_AMOUNT)
         self._require(mech, Rank.LEADER)
-        self.rosters.ask(mech, CLANS.set_rank(mech.account, name, rank, CHANGED.encode()), name)
+        self.rosters.ask(mech, self._clans.set_rank(mech.account, name, rank, CHANGED.encode()), name)
 
     @command(Verb.CLAN, SOCIAL_RATE)
     def show(self, mech: EntityInfo) -> None:

@@ -14,7 +14,7 @@ from core_ext.greed.results import EntityInfo
 from protocol.greed import NAME
 from protocol.greed.notices import Companion, Companions
 from shard.containment import Activity
-from shard.games.greed.limits import COMPANIONS_MS, MAX_PARTIES_PER_TICK, STATUS_LIFETIME_MS
+from shard.games.greed.limits import COMPANIONS_MS, MAX_PARTIES_PER_TICK, MAX_STATUS_AGE_S
 from shard.games.greed.rules.services import Clock, Deferred, Entities, Outbox
 from store.accounts.groups import Group, Member
 from store.accounts.online import Exchange, exchange_statuses
@@ -72,7 +72,7 @@ class CompanionUpdates:
             else:
                 self._deferred.due.append((Activity(ACTIVITY, first), partial(self._tell, first, {})))
         if exchanges:
-            request = exchange_statuses(NAME, exchanges, STATUS_LIFETIME_MS)
+            request = exchange_statuses(NAME, exchanges, self._clock.unix_s, MAX_STATUS_AGE_S)
             self._deferred.request_for_each(ACTIVITY, request, self._tell)
 
     def _members_here(self, number: int, party: _Party) -> dict[int, EntityInfo]:

@@ -57,7 +57,7 @@ class Parties:
     def leave(self, mech: EntityInfo) -> None:
         if not mech.party:
             raise Refusal(Outcome.NO_PARTY)
-        self.rosters.leave(mech)
+        self._deferred.request(PARTIES.leave(mech.account, CHANGED.encode()), lambda _: None, retry=True)
 
     @command(Verb.REMOVE_FROM_PARTY, SOCIAL_RATE)
     def remove(self, mech: EntityInfo, raw: bytes) -> None:

@@ -51,10 +51,6 @@ class Rosters:
 
         self._deferred.request(request, on_reply)
 
-    def leave(self, mech: EntityInfo) -> None:
-        request = self._groups.leave(mech.account, self._changed.encode())
-        self._deferred.request(request, lambda _: None, retry=True)
-
     def refresh(self, account: int, *, is_member: bool = True) -> None:
         self._reading[account], self._wanted[account] = None, is_member
 

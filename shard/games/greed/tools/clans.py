@@ -2,6 +2,7 @@
 
 from protocol.common.cli import CommandError
 from protocol.greed import NAME
+from shard.admin import admin_log
 from shard.games.greed.rules.clans import CHANGED, NAMING_RULE, accept_names
 from store.accounts import groups
 from store.client.connections import BlockingConnection
@@ -20,8 +21,10 @@ def rename_clan(connection: BlockingConnection, member: str, name: str, tag: str
     if (names := accept_names(name, tag)) is None:
         raise CommandError(NAMING_RULE)
     try:
-        return connection.call(groups.rename_clan(NAME, member, *names, CHANGED.encode()))
+        old_name = connection.call(groups.rename_clan(NAME, member, *names, CHANGED.encode()))
     except Refused as refusal:
         if refusal.reason not in REFUSALS:
             raise
         raise CommandError(REFUSALS[refusal.reason].format(member)) from None
+    admin_log.record(connection, "rename-clan", old_name=old_name, name=name, tag=tag)
+    return old_name
