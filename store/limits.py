@@ -61,6 +61,8 @@ MAX_SEARCHED_MESSAGES = 1000
 ACCOUNT_BATCH = 100
 # Members of the groups that one script reads.
 MEMBER_BATCH = 600
+# A player's status is kept this long. Its readers go by its own time, so this only clears it away.
+STATUS_MS = 600_000
 # Accounts in one script, and records that wait in an entry zone, which one tick must be able to read.
 DELETION_BATCH = min(200, MAX_MESSAGES_PER_TICK)
 # Smaller, since a shard has to open the zone of each.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import permutations
 from typing import TypeVar
 
-from clients.python_bot import Entity, Kind, Outcome, Thing, View, notices
+from clients.python_bot import Entity, Kind, Outcome, Rank, Thing, View, notices
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.navigation import DIRECTIONS
 from clients.python_bot.pilots.commands import Command, do
@@ -24,6 +24,7 @@ VISIT_STEPS = 16
 VISIT_CHOICES = 3
 RANDOM_STEP_CHANCE = 0.35
 CHASE_RADIUS = 4
+CODE_DASHES = 3
 ODD_NUMBERS = (0, 1, 2, 2**31, 2**53 + 1, 2**64 - 1)
 ODD_TEXTS = (b"", b"\n", b"\xff", b"nobody", b"nobody\nhello")
 
@@ -64,7 +65,7 @@ class RandomPolicy:
         """By verb; and the units collected and trades completed, which have no verb of their own."""
         self._rng = rng
         self._view = View()
-        self._inviter: str | None = None
+        self._acceptance: Command | None = None
         # The view forgets these at the next step, which has often been sent already.
         self._open_menu: notices.Dialogue | notices.Shop | None = None
         self._visited = self._visit_steps = 0
@@ -85,7 +86,13 @@ class RandomPolicy:
         self._view, rng = view, self._rng
         while received:
             if isinstance(notice := received.popleft(), notices.Invitation):
-                self._inviter = notice.name
+                self._acceptance = do.join_party(notice.name)
+            elif isinstance(notice, notices.ClanInvitation):
+                self._acceptance = do.join_clan(notice.name)
+            elif isinstance(notice, notices.InvitationCode):
+                self._acceptance = do.say(notice.code)
+            elif isinstance(notice, notices.Chat) and notice.text.count("-") == CODE_DASHES:
+                self._acceptance = do.accept_invitation(notice.text)
             elif isinstance(notice, notices.Dialogue | notices.Shop):
                 self._open_menu = notice
             elif isinstance(notice, notices.Trade) and notice.state == "done":
@@ -174,9 +181,9 @@ class RandomPolicy:
 
     def _reply(self) -> Command:
         view = self._view
-        if self._inviter:
-            name, self._inviter = self._inviter, None
-            return do.join_party(name)
+        if acceptance := self._acceptance:
+            self._acceptance = None
+            return acceptance
         menu, self._open_menu = self._open_menu, None
         if isinstance(menu, notices.Dialogue):
             return do.answer(self._any(range(len(menu.choices))))
@@ -262,7 +269,22 @@ class RandomPolicy:
             lambda: do.invite(self._any_name()),
             lambda: do.invite(self._any_name()),
             do.ask_leaderboard,
+            self._socialise,
+            self._socialise,
         )
+
+    def _socialise(self) -> Command:
+        view, name, number = self._view, self._any_name(), self._rng.randrange(100)
+        commands = [
+            do.tell_world("Hello."),
+            do.ask_online(),
+            do.make_invitation(),
+            do.remove_from_party(name),
+        ]
+        if not view.clan.name:
+            return self._any([*commands, do.found_clan(f"Clan {number}", f"C{number}", number)])
+        commands += [do.invite_to_clan(name), do.remove_from_clan(name), do.set_rank(name, self._any(Rank))]
+        return self._any([*commands, do.tell_clan("Over here."), do.ask_clan(), do.leave_clan()])
 
     def _random_command(self) -> Command:
         """Well formed, and aimed at anything."""

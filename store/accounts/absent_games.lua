@@ -14,7 +14,8 @@ local function is_in_absent_game(account)
   for _, game in ipairs(absent_games) do
     request.game = game
     local player = player_of(account)
-    if player.zone or player.damaged or read('HEXISTS', game_key(keys.GROUP_OF), account) == 1 then
+    local groups = read('HEXISTS', game_key(keys.GROUP_OF), account) + read('HEXISTS', game_key('clan-of'), account)
+    if player.zone or player.damaged or groups > 0 then
       return true
     end
   end

@@ -9,10 +9,21 @@ import redis
 
 from loadtest.verify.script_faults import failing_source
 from store import limits
-from store.accounts import admin_actions, deletion, door, logins, mailboxes, moderation, passwords
+from store.accounts import (
+    admin_actions,
+    deletion,
+    door,
+    groups,
+    logins,
+    mailboxes,
+    moderation,
+    online,
+    passwords,
+)
 from store.accounts.admin_actions import SaveReceipt
 from store.accounts.deletion import DeletionPolicy
 from store.accounts.groups import Groups
+from store.accounts.invitation_codes import InvitationCodes
 from store.accounts.logins import ENTRY_ZONE, Quota
 from store.accounts.mailboxes import SendToPlayer
 from store.accounts.moderation import AddReport
@@ -47,6 +58,8 @@ pytestmark = pytest.mark.slow
 NOW_S = 2_000_000_000
 ACTION = admin_actions.AdminAction("key", "arguments", "receipt", "waiter")
 GROUPS = Groups(GAME, 8, 300_000)
+CLANS = Groups(GAME, 8, 300_000, "clan", NOW_S)
+CODES = InvitationCodes(GAME, 8, 3600, 1)
 FIRST_SECTION = {"section": b"one", "starts_journal": True}
 QUOTA = Quota("192.0.2.1", 100, 100)
 OLD, NEW = ContentVersion({"a.toml": b"old"}), ContentVersion({"a.toml": b"new", "b.toml": b"more"})
@@ -71,6 +84,9 @@ class Scene(ScriptedStore):
             call(GROUPS.invite(1, guest, b"come"))
         for account in (2, 3):
             call(GROUPS.join(account, "Ada", b"changed"))
+        call(CLANS.found_clan(3, "Rust", "RST", 0, b"changed"))
+        call(online.update_online(GAME, [2], NOW_S))
+        self.code = call(CODES.make(1, NOW_S))
         changes = Changes(
             locations={1: Location("west"), 2: Location("west", b"Bob"), 3: Location("east", b"Cyd")},
             messages=[("west", Message(1, b"first"))],
@@ -194,6 +210,14 @@ CASES = [
     lambda s: mailboxes.send_by_name(GAME, "Ada", b"psst"),
     lambda s: GROUPS.join(4, "Ada", b"changed"),
     lambda s: GROUPS.leave(1, b"changed"),
+    lambda s: CLANS.found_clan(1, "Iron", "FE", 0, b"changed"),
+    lambda s: groups.rename_clan(GAME, "Cyd", "Iron", "FE", b"changed"),
+    lambda s: CODES.make(1, NOW_S),
+    lambda s: CODES.accept(4, s.code, b"changed", b"guest"),
+    lambda s: online.update_online(GAME, [1, 2], NOW_S),
+    lambda s: online.list_online(GAME, 10),
+    lambda s: online.exchange_statuses(GAME, {4: online.Exchange({4: b"here"}, [1])}, NOW_S, 10),
+    lambda s: online.send_to_shards(GAME, b"hello", NOW_S, 60),
     lambda s: deletion.start([1, 2], POLICIES),
     lambda s: deletion.finish(POLICIES),
     lambda s: deletion.record_sweep(NOW_S, "shard-1", deletion.Expiry(90, 30), NOW_S - 1),

@@ -91,7 +91,8 @@ class Scenario:
         self.content = shipped_content()
         land: Any = _FlatLand()
         self.game = Greed(PLAN, self.content, TICK_MS, land)
-        self.meter = CostMeter(self.game, STORE_REPLIES)
+        self.replies = dict(STORE_REPLIES)
+        self.meter = CostMeter(self.game, self.replies)
         self._players = 0
         self.add_players([place])
         self.max_out(ADA)

@@ -86,14 +86,14 @@ class Greed(GridWorld):
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
         self._social = social = Social(
             Parties(api, undo, entities, outbox, deferred, companions),
-            Clans(api, undo, entities, progress, outbox, deferred, work, moderation),
+            Clans(api, undo, entities, progress, outbox, deferred, clock, work, moderation),
             Invitations(self.handoff, content, land, progress, outbox, deferred, clock),
             OnlineList(output, content, outbox, deferred, clock),
             companions,
         )
-        owned = self.streaming.loader.is_open, self.streaming.loader.open_zones
+        loader = self.streaming.loader
         self.chats = chats = Chats(
-            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, *owned
+            core, api, undo, output, progress, outbox, deferred, clock, work, moderation, loader
         )
         kills = Kills(core, api, guard, undo, output, outbox, quests, rankings)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)

@@ -9,7 +9,7 @@ from store.world.checks.records import TYPES, Fields, Key
 from store.world.checks.repair import Defect, Update, repair_keys
 from store.world.journals import read_starts
 
-_GROUP, _GROUP_OF, _PENDING_ZONES = map(str.encode, (keys.GROUP, keys.GROUP_OF, keys.PENDING_ZONES))
+_PENDING_ZONES = keys.PENDING_ZONES.encode()
 # Sorted sets in which a member that was missing goes first, and is then put in its place.
 _QUEUES = b"deleting", b"claims", b"scoring"
 _DISAGREES = "it disagrees with the accounts"
@@ -25,7 +25,6 @@ class Indexes:
         self._looks = self._last_account = 0
         self._accounts: set[bytes] = set()
         self._in_doubt: set[bytes] = set()
-        self._groups: dict[bytes, Fields] = {}
         # By the name of a game's hash of copies: each zone's journals, or None if its hash is damaged.
         self._journals: defaultdict[bytes, dict[bytes, bytes | None]] = defaultdict(dict)
         # By the name of a set or a sorted set.
@@ -45,13 +44,8 @@ class Indexes:
             self._copies_for(key)
         elif key.kind == b"zone":
             self._add_zone(key)
-        elif key.kind in (b"world", b"names", b"tokens", _GROUP_OF):
+        elif key.kind in (b"world", b"names", b"tokens"):
             self._stored[key.name] = key.fields
-            if key.kind == _GROUP_OF:
-                self._groups.setdefault(key.name, {})
-        elif key.kind == _GROUP:
-            members = self._groups.setdefault(key.beside(keys.GROUP_OF).removeprefix(PREFIX), {})
-            members |= {account: key.id.encode() for (account,) in key.items}
         elif key.kind in (_PENDING_ZONES, b"passes", b"journal-zones", b"claims-of", *_QUEUES):
             self._members[key.name] = {item[-1] for item in key.items}
         elif key.kind == b"inbox" and len(key.items) > 1:
@@ -66,11 +60,6 @@ class Indexes:
         yield from self._check_names()
         yield from self._check_tokens()
         yield from self._check_journaled()
-        for name, members in self._groups.items():
-            key, stored = Key(name, "hash", []), self._stored.get(name, {})
-            for account in sorted({account for account, _ in stored.items() ^ members.items()}):
-                found, right = stored.get(account), members.get(account)
-                yield key.wrong_field("it disagrees with the groups", account, found, right)
         for name, required in self._required.items():
             key = Key(name, "set", [])
             add = ("ZADD", key.full, 0) if key.kind in _QUEUES else ("SADD", key.full)

@@ -12,6 +12,7 @@ from store.backup.backup_keys import read_pieces
 from store.client.connections import BlockingConnection
 from store.errors import Damaged
 from store.world import identity
+from store.world.checks.groups import GroupIndexes
 from store.world.checks.indexes import Indexes
 from store.world.checks.records import Key, check_key, check_world_key
 from store.world.checks.repair import Defect
@@ -26,8 +27,9 @@ def find_defects(copy: BlockingConnection, backup: redis.Redis | None = None) ->
     """A repair may take what it needs from `backup`."""
     if isinstance(reply := copy.send(identity.open_world()), Damaged) and reply.kind == "unfinished":
         copy.attempt(identity.open_world())
-    defects, indexes = [*check_world_key(copy.client, backup)], Indexes()
+    defects, indexes, groups = [*check_world_key(copy.client, backup)], Indexes(), GroupIndexes(copy.client)
     for key in read_keys(copy.client):
         defects += check_key(key, copy.client, backup)
         indexes.add(key)
-    return [*defects, *indexes.defects()]
+        groups.add(key)
+    return [*defects, *indexes.defects(), *groups.defects()]

@@ -37,8 +37,11 @@ TYPES = {
     }.items()
     for word in words.split()
 }
+# Those of groups, invitation codes and who is online.
+TYPES |= dict.fromkeys((b"party-ranks", b"clan", b"clan-of", b"clan-ranks", b"clan-names"), "hash")
+TYPES |= {b"clan-members": "set", b"invitation-codes": "list", b"online": "zset"}
 _ACTIONS = keys.ADMIN_ACTION_COUNT.encode()
-COUNTERS = (b"accounts", b"commits", b"incarnations", b"looks", _ACTIONS, keys.GROUP_COUNT.encode())
+COUNTERS = (b"accounts", b"commits", b"incarnations", b"looks", _ACTIONS, keys.GROUP_COUNT.encode(), b"clans")
 _A_READ_OF = {"hash": "HLEN", "stream": "XLEN", "list": "LLEN", "set": "SCARD", "zset": "ZCARD"}
 _NEVER_LOWER = (b"commits", _ACTIONS)
 _SEALED_FIELD = re.compile(rb"head|part:(0|[1-9]\d{0,8})")

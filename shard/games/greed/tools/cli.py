@@ -152,6 +152,14 @@ def reports(context: CliContext, last: Last = 50, as_json: Json = False) -> None
         print("Nobody has been reported.")
 
 
+@subcommand("admin rename-clan", *WORLD)
+def rename_clan(context: CliContext, member: str, name: str, tag: str) -> None:
+    """Give the clan of the player MEMBER another name and tag."""
+    from shard.games.greed.tools.clans import rename_clan
+
+    print(f"The clan {rename_clan(context.connect(), member, name, tag)} is now {name} [{tag}]")
+
+
 @subcommand("admin reload", *WORLD)
 def reload(
     context: CliContext,
