@@ -1,4 +1,4 @@
-"""What an item can do. The build derives the core's `EFFECT_` constants from this."""
+"""What an item or a rare can do. The build derives the core's `EFFECT_` constants from this."""
 
 from enum import IntEnum
 from typing import Self
@@ -53,3 +53,8 @@ class Effect(IntEnum):
 
     def __init__(self, lasts: bool, least: int = 1, greatest: int = 1) -> None:
         self.lasts, self.least, self.greatest = lasts, least, greatest
+
+
+# A rare has these for good, on top of its unit's powerup. Its other strengths are plain stats.
+BASE_EFFECTS = (Effect.ARMOUR, Effect.REGENERATION, Effect.THORNS)
+TURRET_EFFECTS = (Effect.LEECH, Effect.SPLASH, Effect.FREE_SHOTS, Effect.STEADY, Effect.PIERCING)

@@ -1,4 +1,4 @@
-"""What a fight means for a player: XP, credit in quests, and the loss of a unit."""
+"""What a fight means for a player: XP, credit in quests and contracts, prizes, and the loss of a unit."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,9 @@ from core_ext.greed.core import GreedCore
 from core_ext.greed.script_api import ScriptApi
 from shard.containment import Activity, Failed, Guard, detail_of
 from shard.games.greed.messages import PlayerMessage
+from shard.games.greed.rules.contracts import Contracts
+from shard.games.greed.rules.great_carrier import CarrierVisits
+from shard.games.greed.rules.prizes import Prizes
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import Outbox
@@ -25,6 +28,9 @@ class Kills:
     _outbox: Outbox
     _quests: Quests
     _rankings: Rankings
+    _contracts: Contracts
+    _prizes: Prizes
+    _carrier: CarrierVisits | None
 
     def credit(self, account: int, xp: int, unit: int, unit_xp: int, enemy: str | None, lost: int) -> None:
         """The fight has happened whatever the rules make of it, so credit that fails is quarantined."""
@@ -38,6 +44,8 @@ class Kills:
             else:
                 self._outbox.post(account, message())
 
+        if self._carrier:
+            self._carrier.on_defeat(enemy)
         detail = detail_of(enemy.encode()) if enemy else 0
         try:
             self._guard.run(Activity("kill credit for account", account, detail), apply_or_post, self._undo)
@@ -51,5 +59,7 @@ class Kills:
             self._rankings.update(account)
         if enemy:
             self._quests.credit(account, "defeat", enemy)
+            self._contracts.credit(account, enemy)
+            self._prizes.credit(account, enemy)
         if lost:
             self._api.forget_unit(account, lost)

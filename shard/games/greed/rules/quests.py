@@ -11,6 +11,7 @@ from protocol.greed.notices import Banner, QuestLog, Task
 from shard.games.greed.content import Content
 from shard.games.greed.content.schema.story import QuestStep
 from shard.games.greed.limits import TASK_WORK
+from shard.games.greed.rules.contract_offers import task_of, with_jobs
 from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import CACHED_PLAYERS, Entities, Outbox, ProgressStore, WorkMeter
@@ -166,22 +167,25 @@ class Quests:
         del progress.active[key]
         progress.finished.append(key)
         gifts = give_loot(self._api, self._content, mech, quest.loot, quest.level)
-        if quest.xp:
-            gifts.append(f"{quest.xp} XP")
-            self._api.award(mech.account, quest.xp)
         if quest.key and is_new_key:
             gifts.append(quest.key)
-        self._rankings.update(mech.account)
-        self.announce_finished(mech.account, "quest", quest.title, gifts)
+        self.conclude(mech, "quest", quest.title, gifts, quest.xp)
 
-    def announce_finished(self, account: int, kind: str, title: str, gifts: list[str]) -> None:
+    def conclude(self, mech: EntityInfo, kind: str, title: str, gifts: list[str], xp: int) -> None:
+        """Award the XP for a quest or a contract, and announce all of its reward."""
+        if xp:
+            gifts = [*gifts, f"{xp} XP"]
+            self._api.award(mech.account, xp)
+        self._rankings.update(mech.account)
         news, reward = f"{kind.capitalize()} finished", f" Reward: {', '.join(gifts)}." if gifts else ""
-        self._outbox.inform(account, f"{news}: {title}.{reward}")
-        self._outbox.notify(account, Banner(kind, title, f"{news}.{reward}"))
+        self._outbox.inform(mech.account, f"{news}: {title}.{reward}")
+        self._outbox.notify(mech.account, Banner(kind, title, f"{news}.{reward}"))
 
     def _tasks(self, mech: EntityInfo, progress: Progress) -> Iterator[Task]:
         for key, step, done in self.steps(progress):
             yield self._task(mech, key, step, done, taken=True)
+        for contract, job in with_jobs(self._content, progress.contracts):
+            yield task_of(self._content, contract, job)
         for key in self.on_offer(progress):
             if giver := self._quests[key].giver:
                 text = f"Talk to {self._content.triggers[giver].name}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from protocol.greed.effects import Effect
 from shard.content_files import Problem, suggestion
+from shard.games.greed.content.checks.events import carrier_problems, contract_problems, rare_problems
 from shard.games.greed.content.checks.sites import map_problems, site_problems
 from shard.games.greed.content.checks.story import story_problems
 from shard.games.greed.content.schema import Content
@@ -57,6 +58,9 @@ def _reversed_ranges(content: Content) -> Iterator[Problem]:
     ranges += [
         (f"enemies.{key}", row, "min_distance", "max_distance") for key, row in content.enemies.items()
     ]
+    jobs = content.contracts.jobs if content.contracts else {}
+    ranges += [(f"contracts.jobs.{key}", row, "min_level", "max_level") for key, row in jobs.items()]
+    ranges += [("carrier", content.carrier, "min_level", "max_level")] if content.carrier else []
     for where, row, low_key, high_key in ranges:
         low, high = getattr(row, low_key), getattr(row, high_key)
         if low > high:
@@ -135,4 +139,7 @@ CHECKS = (
     map_problems,
     story_problems,
     site_problems,
+    rare_problems,
+    contract_problems,
+    carrier_problems,
 )
