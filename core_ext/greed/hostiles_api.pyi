@@ -15,13 +15,16 @@ class HostilesApi:
     def near(self, x: int, y: int, radius: int, enemies: Iterable[str]) -> list[HostileInfo]:
         """Those of some kinds in a square, ghosts included."""
 
-    def count_attackers(self, unit_id: int, radius: int) -> int:
-        """The players who have hurt it, and whose mechs are still near it."""
+    def count_attackers(self, unit_id: int, radius: int) -> tuple[int, int]:
+        """The players who have hurt it and are still near it, and how many of those are not idle."""
 
     def spawn_near(
         self, x: int, y: int, blueprints: Iterable[tuple[int, Mapping[str, Any]]], deployed_by: int = 0
     ) -> list[int]:
         """Each on the nearest free tile of ours. Returns the ids of those that found room."""
+
+    def rouse(self, unit_id: int) -> None:
+        """From now on it resists items and returns fire, as a boss does."""
 
     def move(self, unit_id: int, x: int, y: int) -> bool:
         """False unless it can stand there. A move onto a ghost tile hands it off."""

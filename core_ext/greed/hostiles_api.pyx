@@ -7,6 +7,7 @@ from core_ext.engine.ghosts cimport depart
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.inventory cimport tree_end
 from core_ext.engine.packing cimport things_of
+from core_ext.engine.schedule cimport now
 from core_ext.engine.state cimport Chunk, Entity, Inventory, Thing, World, chunk_at, is_blocked, tile_index
 from core_ext.greed.cargo cimport model_after, take_all
 from core_ext.greed.core cimport GreedCore
@@ -63,12 +64,13 @@ cdef class HostilesApi:
         cdef Entity* unit = self.get_owned(unit_id)
         cdef Entity* mech
         cdef Thing* thing
-        armies = set()
+        cdef int64_t idle_ms = 1000LL * self.game.catalog.rules.idle_s
+        are_playing = {}
         for thing in things_of(unit)[:unit.inventory.count]:
             mech = find(self.world, get_owner(thing.fields)) if get_kind(thing.fields) == KIND_SHARE else NULL
             if mech != NULL and is_alive(mech) and distance_between(unit, mech) <= radius:
-                armies.add(mech.id)
-        return len(armies)
+                are_playing[mech.id] = now(self.world) - mech.time.turn_end < idle_ms
+        return len(are_playing), sum(are_playing.values())
 
     def spawn_near(self, uint16_t x, uint16_t y, blueprints, uint64_t deployed_by=0):
         cdef Inventory* trees = self.core.read_blueprints(blueprints)
@@ -86,6 +88,9 @@ cdef class HostilesApi:
                     announce_event(self.world, EVENT_DEPLOYED, deployed_by, unit, 0)
             index = tree_end(trees, index)
         return ids
+
+    def rouse(self, uint64_t unit_id):
+        set_field(self.world, self.get_owned(unit_id), FIELD_PHASE, 1)
 
     def move(self, uint64_t unit_id, uint16_t x, uint16_t y):
         cdef Entity* unit = self.get_owned(unit_id)

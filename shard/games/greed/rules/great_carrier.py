@@ -116,6 +116,7 @@ class CarrierVisits:
         if held == self._held:
             level = min(route.level + settings.extra_levels, self._content.rules.max_level)
             for unit_id in self._hostiles.spawn_near(x, y, of_enemy(self._content, settings.enemy, level)):
+                self._hostiles.rouse(unit_id)
                 leaves_s = self._clock.unix_s + settings.stay_s
                 visit = Visit(unit=unit_id, route=number, leaves_s=leaves_s)
                 self._save(visit, self._hostiles.scale(unit_id, 1, 1))
@@ -139,10 +140,12 @@ class CarrierVisits:
             self._hostiles.remove(unit.id)
             self._end(visit)
             return
-        attackers, usual = self._hostiles.count_attackers(unit.id, FIGHT_RADIUS), self._settings.crowd
-        unit = self._hostiles.scale(unit.id, max(attackers, usual), usual)
+        attackers, playing = self._hostiles.count_attackers(unit.id, FIGHT_RADIUS)
+        # It waits for one who thinks, but nobody can make it harder by firing once and standing by.
+        crowd = max(playing, self._settings.crowd)
+        unit = self._hostiles.scale(unit.id, crowd, self._settings.crowd)
         if attackers:
-            self._save(self._fight(visit, unit, max(attackers, usual)), unit)
+            self._save(self._fight(visit, unit, crowd), unit)
         else:
             self._walk(visit, unit)
 

@@ -61,7 +61,8 @@ def test_every_rare_says_so_and_can_be_had_and_each_boss_has_its_own():
     found = {key for loot in CONTENT.loot.values() for find in loot.finds for key in rares_of(find)}
     rares = {key: row for key, row in (CONTENT.bases | CONTENT.turrets).items() if row.rare}
     assert all(row.name.startswith("rare ") for row in rares.values())
-    assert len(set(trophies) - found) == len(CONTENT.contracts.trophies)
+    assert set(CONTENT.contracts.trophies) == set(CONTENT.bosses.enemies)
+    assert len(set(trophies) - found) == len(CONTENT.bosses.enemies)
     assert {*trophies, *found} == set(rares) - {CONTENT.enemies[CONTENT.carrier.enemy].turret}
 
 

@@ -202,5 +202,5 @@ def test_it_halts_for_an_attacker(visited):
 def test_no_powerup_takes_hold_of_it(visited, item):
     world = visited("A|B .|.", road=[(BORDER - 1, 101)])
     (thing,) = world.give("A", item)
-    world.do("A", "deploy", thing, BORDER - 1, 101)
+    assert world.do("A", "deploy", thing, BORDER - 1, 101) == Outcome.TOO_STRONG
     assert [each["powerup"] for each in saved(world)] == [None]
