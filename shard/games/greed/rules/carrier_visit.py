@@ -1,6 +1,7 @@
 """The record of the great carrier's latest visit. It is the game's one listing, which every shard reads."""
 
 from dataclasses import replace
+from typing import Any
 
 import msgpack
 
@@ -36,7 +37,7 @@ class Visit(StoredModel):
 
 def read_visit() -> Request[Visit | None]:
     """None before the first visit."""
-    request = read_listings(NAME, 0, 1)
+    request: Request[Any] = read_listings(NAME, 0, 1)
 
     def convert(reply: object) -> Visit | None:
         found = request.convert(reply).listed

@@ -46,7 +46,7 @@ class CarrierRoutes:
         villages, reach = self._villages, settings.max_level * self._content.land.danger.tiles_per_level
         first, last = villages.starting_zones[0], villages.starting_zones[-1]
         lines = villages.zones[max(0, first - reach // ZONE_SIDE - 1) : last + reach // ZONE_SIDE + 2]
-        return [zone for zone in product(lines, repeat=2) if self._suits(*villages.in_zone(zone)[:2])]
+        return [zone for zone in product(lines, lines) if self._suits(*villages.in_zone(zone)[:2])]
 
     def _routes_from(self, zone: Zone) -> Iterator[Route]:
         return filter(None, map(self._route_on, self._roads.in_zone(zone)))
