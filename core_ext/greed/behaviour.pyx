@@ -16,7 +16,7 @@ from core_ext.engine.state cimport (
     tile_index,
 )
 from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
-from core_ext.greed.bosses cimport lead_fight
+from core_ext.greed.bosses cimport lead_fight, return_fire
 from core_ext.greed.cargo cimport model_after
 from core_ext.greed.moves cimport can_fire, can_repair, make_move
 from core_ext.greed.pathfinding cimport direction_towards, step_towards, walk
@@ -250,6 +250,8 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
         set_field(game.world, unit, FIELD_SAVED_TIME, min(saved % cost, MAX_SAVED_MS))
     if boss_of(game, unit) != NULL:
         lead_fight(game, boss_of(game, unit), unit, moves)
+    elif get_phase(unit.fields) and moves and get_grudge_left(unit.fields):
+        return_fire(game, unit)
     while made < moves and is_alive(unit) and act(game, unit, made == 0):
         made += 1
     if unit.chunk == NULL:

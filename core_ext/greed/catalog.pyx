@@ -13,6 +13,10 @@ cdef int reached(levels, int level) except -1:
     return len([each for each in levels if each <= level])
 
 
+cdef list effects_of(rare):
+    return [rare.effects.get(effect.name.lower(), 0) if rare else 0 for effect in Effect]
+
+
 cdef int fill_units(Catalog* catalog, content) except -1:
     cdef int row, column
     cdef Turret* gun
@@ -21,7 +25,7 @@ cdef int fill_units(Catalog* catalog, content) except -1:
         surfaces = sum([SURFACE_BITS[surface] for surface in set(base.crosses)])
         catalog.bases[row] = Base(
             base.speed, base.max_hp, base.moves_at_once, base.vision, surfaces, base.climb, base.fixed,
-            classes.index(base.base_class), base.price,
+            classes.index(base.base_class), base.price, effects_of(base.rare),
         )
         catalog.longest_vision = max(catalog.longest_vision, base.vision)
     for row, turret in enumerate(content.turrets.values(), 1):
@@ -29,6 +33,7 @@ cdef int fill_units(Catalog* catalog, content) except -1:
         gun.strength, gun.min_range, gun.max_range = turret.strength, turret.min_range, turret.max_range
         gun.repairs, gun.explodes = turret.repairs, turret.explodes
         gun.shots, gun.price = turret.shots, turret.price
+        gun.effects = effects_of(turret.rare)
         for column, base_class in enumerate(classes, 1):
             gun.percent_against[column] = content.matrix[turret.turret_class][base_class]
     return 0

@@ -4,6 +4,7 @@ from core_ext.engine.state cimport Entity
 from core_ext.greed.state cimport Game, UnitRef
 from core_ext.packed_fields cimport Fields
 
+cdef int64_t max_hp_of(Game* game, Fields* fields) noexcept nogil
 cdef int64_t price_of(Game* game, Fields* fields) noexcept nogil
 cdef void init_stats(Game* game, Fields* fields) noexcept nogil
 cdef void refresh_limits(Game* game, Entity* mech) noexcept nogil

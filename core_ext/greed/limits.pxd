@@ -7,8 +7,10 @@ cdef enum:
     SEARCH_RADIUS = CHUNK_SIZE
     SEARCH_SIDE = 2 * SEARCH_RADIUS + 1
     SEARCH_TILES = SEARCH_SIDE * SEARCH_SIDE
-    # Attackers that a unit keeps count of. Further ones are added to their army's entry, if it has one.
+    # Attackers that a unit keeps count of. Further ones are added to an entry for their army,
     MAX_SHARES = 256
+    # up to this many in all. Sharing out the XP takes the square of it.
+    MAX_ARMY_SHARES = 1024
     # An ambush adds nobody where this many hostile units are in view.
     AMBUSH_CROWD = 40
     # A mech this near a flag hears of its holding, a moment before it could see any of the garrison.

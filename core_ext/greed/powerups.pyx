@@ -107,7 +107,7 @@ cdef void apply_item(Game* game, UnitRef ref, Blow* blow) noexcept nogil:
     cdef int* effects = item.effects
     cdef Entity* unit = ref.holder
     cdef int64_t damage
-    cdef bint is_boss = is_entity(ref) and boss_of(game, unit) != NULL
+    cdef bint is_boss = is_entity(ref) and (boss_of(game, unit) != NULL or get_phase(unit.fields))
     if not suits(item, fields_of(ref)):
         return
     if not is_boss:

@@ -25,6 +25,16 @@ class EntityInfo(NamedTuple):
     max_hp: int
 
 
+class HostileInfo(NamedTuple):
+    id: int
+    x: int
+    y: int
+    level: int
+    hp: int
+    max_hp: int
+    is_ghost: bool
+
+
 class PendingCommand(NamedTuple):
     verb: int
     arguments: list[int]

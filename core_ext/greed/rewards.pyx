@@ -24,14 +24,15 @@ cdef void add_share(Game* game, Entity* victim, Blow* blow, int64_t damage) noex
     cdef Thing share
     cdef Inventory one = Inventory(&share, 1, 0)
     cdef int index = find_thing(inventory_of(victim), blow.attacker)
-    if index == NOBODY and victim.inventory.count >= MAX_SHARES:
+    cdef bint is_crowded = victim.inventory.count >= MAX_SHARES
+    if index == NOBODY and is_crowded:
         index = find_thing(inventory_of(victim), blow.army)
     if index != NOBODY and is_share(things_of(victim) + index):
         damage = min(damage + get_hp(things_of(victim)[index].fields), 1LL << 31)
         set_thing(game.world, victim, index, FIELD_HP, damage)
-    elif victim.inventory.count < MAX_SHARES:
+    elif victim.inventory.count < MAX_ARMY_SHARES:
         memset(&share, 0, sizeof(share))
-        share.id = blow.attacker
+        share.id = blow.army if is_crowded else blow.attacker
         write_kind(share.fields, KIND_SHARE)
         write_owner(share.fields, blow.army)
         write_account(share.fields, blow.account)

@@ -49,6 +49,7 @@ cdef struct Base:
     bint fixed
     int base_class
     int price
+    uint8_t effects[EFFECTS]
 
 cdef struct Turret:
     int strength
@@ -58,6 +59,7 @@ cdef struct Turret:
     bint repairs
     bint explodes
     int price
+    uint8_t effects[EFFECTS]
     int16_t percent_against[MAX_ROWS + 1]
 
 cdef struct Item:

@@ -31,8 +31,13 @@ cdef inline Turret* turret_of(Game* game, Entity* unit) noexcept nogil:
 
 
 cdef inline int effect_of(Game* game, Entity* unit, int effect) noexcept nogil:
-    """How much of an effect a unit's powerup gives it."""
-    return game.catalog.items[get_powerup(unit.fields)].effects[effect]
+    """From a unit's powerup, and a rare base or turret. `effect` is a constant, so no branch is compiled."""
+    cdef int amount = game.catalog.items[get_powerup(unit.fields)].effects[effect]
+    if <uint64_t>BASE_EFFECTS >> effect & 1:
+        amount += base_of(game, unit).effects[effect]
+    if <uint64_t>TURRET_EFFECTS >> effect & 1:
+        amount += turret_of(game, unit).effects[effect]
+    return min(amount, <int>MOST_ARMOUR) if effect == EFFECT_ARMOUR else amount
 
 
 cdef inline Boss* boss_of(Game* game, Entity* unit) noexcept nogil:

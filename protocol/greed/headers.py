@@ -5,7 +5,7 @@ from typing import get_args
 
 from protocol import greed, limits, view
 from protocol.greed.calls import Call
-from protocol.greed.effects import Effect
+from protocol.greed.effects import BASE_EFFECTS, TURRET_EFFECTS, Effect
 from protocol.headers import BANNER, constants_of, enum_header, enum_members, field_accessors, field_numbers
 
 
@@ -63,6 +63,9 @@ def render_headers() -> dict[str, str]:
             enum_members("INTENT", greed.Intent),
             enum_members("EFFECT", Effect),
             [("EFFECTS", len(Effect))],
+            [("BASE_EFFECTS", sum(1 << each for each in BASE_EFFECTS))],
+            [("TURRET_EFFECTS", sum(1 << each for each in TURRET_EFFECTS))],
+            [("MOST_ARMOUR", Effect.ARMOUR.greatest)],
             enum_members("KIND", greed.Kind),
             enum_members("VERB", greed.Verb),
             enum_members("OUTCOME", greed.Outcome),

@@ -10,7 +10,14 @@ from functools import cache
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.content.schema.encounters import Find, Loot
-from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, HoldingSite, TriggerSpawn, UnitSpawn
+from shard.games.greed.worldgen.land import (
+    CacheSpawn,
+    ChunkPlan,
+    HoldingSite,
+    ScatteredSite,
+    TriggerSpawn,
+    UnitSpawn,
+)
 
 CORNER = ZONE_SIDE
 SIZE = CORNER + 2 * CHUNK_SIDE
@@ -115,6 +122,12 @@ class CornerLand:
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
         return []
+
+    def scattered_sites(self, x: int, y: int) -> list[ScatteredSite]:
+        return []
+
+    def carrier_route(self, number: int) -> None:
+        return None
 
     def place_name(self, x: int, y: int) -> str:
         return "the corner"

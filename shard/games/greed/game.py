@@ -1,6 +1,9 @@
 """GREED: its core, terrain and rules, put together on a grid world."""
 
+from collections.abc import Iterator
+
 from core_ext.greed.core import GreedCore
+from core_ext.greed.hostiles_api import HostilesApi
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Verb
 from shard.games.greed.content import Content
@@ -8,12 +11,15 @@ from shard.games.greed.content.catalog import encode_catalog
 from shard.games.greed.messages import CHAT_KINDS
 from shard.games.greed.rules.blows import Blows
 from shard.games.greed.rules.bosses import BossVoices
+from shard.games.greed.rules.carrier_news import CarrierNews
 from shard.games.greed.rules.chat import Chats
 from shard.games.greed.rules.clans import Clans
 from shard.games.greed.rules.commands import COMMAND_KINDS, Commands
 from shard.games.greed.rules.companions import CompanionUpdates
+from shard.games.greed.rules.contracts import Contracts
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.dispatcher import RuleDispatcher
+from shard.games.greed.rules.great_carrier import CarrierVisits
 from shard.games.greed.rules.inbox import GreedMessageRules
 from shard.games.greed.rules.invitations import Invitations
 from shard.games.greed.rules.kills import Kills
@@ -21,6 +27,7 @@ from shard.games.greed.rules.moderation import Moderation
 from shard.games.greed.rules.online import OnlineList
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
+from shard.games.greed.rules.prizes import Prizes
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import Clock, Deferred, Entities, Outbox, ProgressStore, WorkMeter
@@ -35,6 +42,7 @@ from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid.world import GridWorld
+from shard.grid.zone_ids import index_of
 
 # Rather than restart shard after shard for one of these, everybody plays on without it.
 DISPENSABLE = {
@@ -79,8 +87,22 @@ class Greed(GridWorld):
         companions = CompanionUpdates(entities, outbox, deferred, clock)
         teleporters = Teleporters(self.handoff, land, progress, deferred, work, conversations, companions)
         shops = Shops(api, content, entities, outbox, clock, work, quests)
+        self.hostiles = hostiles = HostilesApi(core)
+        contracts = Contracts(
+            api, hostiles, content, land, clock, entities, progress, outbox, quests, conversations
+        )
         triggers = Triggers(
-            api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops
+            api,
+            content,
+            land,
+            entities,
+            progress,
+            outbox,
+            quests,
+            conversations,
+            teleporters,
+            shops,
+            contracts,
         )
         trades = Trades(api, undo, entities, progress, outbox, work)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
@@ -95,7 +117,13 @@ class Greed(GridWorld):
         self.chats = chats = Chats(
             core, api, undo, output, progress, outbox, deferred, clock, work, moderation, loader
         )
-        kills = Kills(core, api, guard, undo, output, outbox, quests, rankings)
+        carrier_news = CarrierNews(content, land, clock, outbox, self._accounts_here)
+        self._carrier = carrier = CarrierVisits(
+            core, hostiles, guard, output, content, content.carrier, land, clock, deferred,
+            carrier_news, self.streaming.loader.is_open, self._accounts_here,
+        ) if content.carrier else None  # fmt: skip
+        prizes = Prizes(api, content, entities, progress, outbox)
+        kills = Kills(core, api, guard, undo, output, outbox, quests, rankings, contracts, prizes, carrier)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
 
         with_commands = Inspections(api, outbox), conversations, shops, trades, chats, rankings
@@ -109,16 +137,23 @@ class Greed(GridWorld):
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,
             quests, conversations, trades, social, rankings, content.rules.duel_s * 1000 // tick_ms,
+            carrier_news,
         )  # fmt: skip
         message_rules = GreedMessageRules(
             core, api, output, entities, outbox, players, kills, blows, chats, social, moderation
         )
         self.use(dispatcher.play, players, message_rules)
 
+    def _accounts_here(self) -> Iterator[int]:
+        for zone in self.streaming.loader.open_zones:
+            yield from self.core.players_in(index_of(zone))
+
     def begin_tick(self, unix_s: int) -> None:
         self.clock.unix_s = unix_s
         self.clock.elapsed_ms += self._tick_ms
         super().begin_tick(unix_s)
+        if self._carrier:
+            self._carrier.begin_tick()
 
     def before_step(self) -> None:
         self._player_rules.respawn_wrecks()

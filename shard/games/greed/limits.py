@@ -16,6 +16,9 @@ MAX_FIXED_RESIDENTS = 24  # A village has room for these and for the most scatte
 # A player's saved progress. Past these the oldest is forgotten, and so a chest is full again.
 MAX_TELEPORTERS = 64
 MAX_OPENED_CHESTS = 2048  # A default world has about half as many.
+# Contracts: those in hand, and those that one player can take in a day from all boards together.
+MAX_CONTRACTS = 3
+MAX_CONTRACTS_PER_DAY = 12
 # A guest who walked for over half a minute has a place in the world, even with nothing to show for it.
 MAX_IDLE_COMMANDS = 100
 
@@ -37,6 +40,11 @@ MAX_STATUS_AGE_S = 10  # Some rounds, and room for shards' clocks to differ.
 MAX_PARTIES_PER_TICK = 16  # On a shard with more than this allows, each is told less often.
 ONLINE_ROWS = 100
 ONLINE_LIST_MS = 2000  # How often a shard may write to the list, and read it.
+
+# The great carrier
+CARRIER_LOOK_MS = 10_000  # How often each shard reads its record while it is away.
+CARRIER_NEWS_MS = 30_000  # How often every player is told where it is.
+CARRIER_LOST_S = 60  # One that cannot be found this long after it should have left counts as gone.
 
 # Well above what hands can do, and too low to flood a chat or a tick. Commands of one rate share it.
 COMMAND_RATE = Rate(100, 60)

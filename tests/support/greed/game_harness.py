@@ -22,6 +22,7 @@ class DrawnLand:
         self._content = content
         self.map = drawn
         self.generated = []
+        self.sites, self.route = [], None
         self._starts = starts
         self._villages = villages
 
@@ -41,6 +42,12 @@ class DrawnLand:
 
     def holding_sites(self, x, y):
         return []
+
+    def scattered_sites(self, x, y):
+        return self.sites
+
+    def carrier_route(self, number):
+        return self.route
 
     def place_name(self, x, y):
         return f"{x}, {y}"

@@ -9,6 +9,7 @@ from core_ext.greed.core import GreedCore
 from protocol.greed.notices import Ignored
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
+from shard.games.greed.rules.carrier_news import CarrierNews
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
@@ -39,6 +40,7 @@ class GreedPlayerRules:
     _social: Social
     _rankings: Rankings
     _duel_ticks: int
+    _carrier_news: CarrierNews
 
     def __post_init__(self) -> None:
         # A wreck stands for one tick, so that its player sees the blow before respawning in a village.
@@ -79,6 +81,7 @@ class GreedPlayerRules:
         if mech := self._entities.mech(account):
             progress = self._progress.load(mech)
             self._quests.on_attach(mech, progress)
+            self._carrier_news.on_attach(account, was_handed_off=account in self._handed_off)
             if not (is_new := account in self._newcomers):
                 self._outbox.notify(account, Ignored(progress.ignored))
             self._social.on_attach(mech, is_new=is_new, was_handed_off=account in self._handed_off)

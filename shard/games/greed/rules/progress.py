@@ -11,6 +11,7 @@ from protocol.names import key_of_name
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.limits import MAX_IDLE_COMMANDS
+from shard.games.greed.rules.contract_offers import Contract, OfferId
 from shard.grid.messages import Arrive
 from store.accounts.admin_actions import FOR_EVER_S
 
@@ -29,6 +30,11 @@ class Progress(BaseModel):
     """The kinds of chest that they have opened, and below, the places of those chests."""
     opened: list[int] = Field(default_factory=list)
     teleporters: list[int] = Field(default_factory=list)
+    contracts: list[Contract] = Field(default_factory=list)
+    taken: list[OfferId] = Field(default_factory=list)
+    """The contracts that they have lately taken, which no board offers them again."""
+    trophies: list[str] = Field(default_factory=list)
+    """The bosses whose rare they have been given."""
     ignored: list[str] = Field(default_factory=list)
     ignored_digests: list[int] = Field(default_factory=list)
     """One for each name, since folding a hundred of them for each use would be slow."""

@@ -10,6 +10,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import of_enemy
 from shard.games.greed.content.schema.encounters import Trigger
 from shard.games.greed.limits import MAX_OPENED_CHESTS
+from shard.games.greed.rules.contracts import Contracts
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
@@ -32,6 +33,7 @@ class Triggers:
     _conversations: Conversations
     _teleporters: Teleporters
     _shops: Shops
+    _contracts: Contracts
 
     def bump(self, mech: EntityInfo, trigger_id: int, direction: int) -> None:
         if (trigger := self._entities.get(trigger_id)) is None or trigger.trigger is None:
@@ -40,6 +42,8 @@ class Triggers:
         match kind.effect:
             case "person":
                 self._conversations.talk(mech, trigger)
+            case "sign" if self._contracts.is_board(trigger):
+                self._contracts.read_board(mech, trigger)
             case "sign":
                 self._conversations.show(mech, trigger, kind.text or kind.name)
             case "shop":

@@ -23,6 +23,8 @@ class Purpose(IntEnum):
     RESIDENT = 11
     NAME = 12
     FIELD = 13
+    CONTRACT = 20
+    CARRIER = 21
 
 
 class Dice:

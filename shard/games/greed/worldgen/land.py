@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from protocol.greed import Kind, pack_place
 from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import Blueprint, credits_in, of_enemy, of_loot
+from shard.games.greed.worldgen.carrier_routes import Route
 from shard.games.greed.worldgen.geometry import Box
 
 
@@ -90,6 +91,12 @@ class HoldingSite(NamedTuple):
     box: Box
 
 
+class ScatteredSite(NamedTuple):
+    name: str
+    box: Box
+    level: int
+
+
 class Land(Protocol):
     def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan: ...
 
@@ -101,6 +108,12 @@ class Land(Protocol):
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
         """The nearest place that has the trigger or the enemy with this key, for a quest to point at."""
+
+    def scattered_sites(self, x: int, y: int) -> list[ScatteredSite]:
+        """Those of the zone that this tile is in."""
+
+    def carrier_route(self, number: int) -> Route | None:
+        """One of the stretches of road that the great carrier may walk."""
 
     def place_name(self, x: int, y: int) -> str:
         """The name of the nearest village."""

@@ -5,7 +5,7 @@ import numpy as np
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
 from shard.games.greed.worldgen.geometry import area_of, tile_positions
-from shard.games.greed.worldgen.land import ChunkPlan, HoldingSite
+from shard.games.greed.worldgen.land import ChunkPlan, HoldingSite, ScatteredSite
 
 
 class OpenLand:
@@ -34,6 +34,12 @@ class OpenLand:
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
         return []
+
+    def scattered_sites(self, x: int, y: int) -> list[ScatteredSite]:
+        return []
+
+    def carrier_route(self, number: int) -> None:
+        return None
 
     def place_name(self, x: int, y: int) -> str:
         return "the Plain"

@@ -10,11 +10,20 @@ import numpy as np
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from shard.games.greed.content import Content
+from shard.games.greed.worldgen.carrier_routes import CarrierRoutes, Route
 from shard.games.greed.worldgen.enemies import Enemies
 from shard.games.greed.worldgen.flags import FLAG, Flags
 from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Area, Box, Bytes, area_of, tile_positions
 from shard.games.greed.worldgen.highway import Highway
-from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, HoldingSite, Spawn, TriggerSpawn, UnitSpawn
+from shard.games.greed.worldgen.land import (
+    CacheSpawn,
+    ChunkPlan,
+    HoldingSite,
+    ScatteredSite,
+    Spawn,
+    TriggerSpawn,
+    UnitSpawn,
+)
 from shard.games.greed.worldgen.noise_fields import NoiseFields
 from shard.games.greed.worldgen.residents import Residents
 from shard.games.greed.worldgen.roads import DISTANCE_CAP, RoadMap
@@ -39,6 +48,7 @@ class WildLand:
         self._wastes = Wastes(size, villages, content)
         highway = Highway(seed, villages, self._wastes.width, content)
         self._roads = RoadMap(seed, villages, content)
+        self._carrier_routes = CarrierRoutes(seed, content, villages, self._roads, self._wastes)
         self._noise = NoiseFields(seed)
         self._terrain = TerrainShaper(content)
         self._sites = SiteMap(seed, content, villages, self._roads, highway, self._noise, self._wastes)
@@ -140,6 +150,16 @@ class WildLand:
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
         return self._flags.in_zone((x // ZONE_SIDE, y // ZONE_SIDE))
+
+    def scattered_sites(self, x: int, y: int) -> list[ScatteredSite]:
+        return [
+            ScatteredSite(each.site.name, each.box, each.site.level or self._villages.level_at(*each.box[:2]))
+            for each in self._sites.in_zone((x // ZONE_SIDE, y // ZONE_SIDE)).sites
+            if each.site.placed == "scattered"
+        ]
+
+    def carrier_route(self, number: int) -> Route | None:
+        return self._carrier_routes.draw(number)
 
     def place_name(self, x: int, y: int) -> str:
         return self._villages.name(self._villages.nearest(x, y).zone)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from shard.games.greed.content.schema import keys
 from shard.games.greed.content.schema.fields import Key, Level, Model, Name, Percent, Seconds, Text
+from shard.games.greed.content.schema.rares import RareBase, RareTurret
 
 Surface = Literal["ground", "rough", "water", "solid"]
 Price = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -89,6 +90,7 @@ class Base(Model):
     climb: int = Field(ge=0, le=7)
     fixed: bool = False
     price: Price
+    rare: RareBase | None = None
 
 
 class Turret(Model):
@@ -101,6 +103,7 @@ class Turret(Model):
     repairs: bool = False
     explodes: bool = False
     price: Price
+    rare: RareTurret | None = None
 
 
 class Item(Model):
