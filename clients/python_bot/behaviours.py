@@ -6,7 +6,8 @@ from itertools import count
 
 from clients.python_bot.errors import ROLLED_BACK, OutcomeUnknown, Refused
 from clients.python_bot.greed import Bot
-from clients.python_bot.navigation import Wanderer
+from clients.python_bot.journey import Stop, Traveller
+from clients.python_bot.navigation import Place, Wanderer
 from clients.python_bot.pilots.commands import Command, do
 from clients.python_bot.pilots.pilot import Pilot, Quester, Shopper, Trader
 
@@ -38,6 +39,21 @@ async def wander(bot: Bot, *, turns: int | None = None, rng: random.Random | Non
     for _ in count() if turns is None else range(turns):
         direction = wanderer.choose(bot.view)
         await _send(bot, do.move(direction) if direction else do.wait())
+
+
+async def travel(bot: Bot, goal: Place | None = None, *, traveller: Traveller | None = None) -> Stop:
+    """Walk to a place, or else to the first quest's goal, until an enemy comes close. Returns why it stopped.
+
+    Pass the same `traveller` each time, and it remembers the land.
+    """
+    goal = goal or next((task.goal for task in bot.view.quests.tasks if task.goal), None)
+    if goal is None:
+        return "no_way"
+    traveller = traveller or Traveller(bot.view)
+    traveller.start(goal)
+    while direction := traveller.next_step():
+        await _send(bot, do.move(direction))
+    return traveller.stopped or "cancelled"
 
 
 async def fight(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Coroutine, Iterable
+from itertools import islice
 from ssl import SSLContext
 from typing import Any
 
@@ -40,6 +41,24 @@ class ClientCore(SessionCore, Actions[Turn]):
         """The latest events. Take them from the left."""
         self.notices: deque[Notice] = deque(maxlen=MAX_KEPT_EVENTS)
         """The latest chat, dialogue and other notices. Take them from the left."""
+        self._deaths: int | None = None
+
+    def receive(self, data: bytes, now: float) -> list[Turn]:
+        settled = super().receive(data, now)
+        if self.attached and (deaths := self.view.me.deaths) != self._deaths:
+            if self._deaths is not None and deaths > self._deaths:
+                settled += self._cancel_unsent()
+            self._deaths = deaths
+        return settled
+
+    def _cancel_unsent(self) -> list[Turn]:
+        """They were meant for where the mech fell. The server does the same with those that it has."""
+        unsent = islice(self._turns, self._numbered, None)
+        cancelled = [turn for turn in unsent if not Verb(turn.verb).is_scripted]
+        for turn in cancelled:
+            turn.outcome = Outcome.CANCELLED if Verb(turn.verb).takes_turn else Outcome.DESTROYED
+        self._turns = deque(turn for turn in self._turns if turn.outcome is None)
+        return cancelled
 
     def _on_catalog(self, payload: bytes) -> int:
         self.view._set_catalog(payload)

@@ -10,11 +10,12 @@ from libc.string cimport memset
 from core_ext.buffers cimport Buffer, put_bytes
 from core_ext.engine.entities cimport find
 from core_ext.engine.ghosts cimport arrive
+from core_ext.engine.grid cimport scan
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.inventory cimport cut_marked, cut_tree, find_thing, put_things, set_thing, tree_end
 from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.records cimport put_whole
-from core_ext.engine.state cimport NOBODY, Inventory, Thing, chunk_at, square_distance
+from core_ext.engine.state cimport NOBODY, GridEntry, Inventory, Thing, chunk_at, entity_in, square_distance
 from core_ext.greed.cargo cimport (
     count_goods,
     model_after,
@@ -31,15 +32,18 @@ from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport drop, list_entities
 from core_ext.greed.slots cimport put_in_slot
 from core_ext.greed.state cimport RemoteDeployment
+from core_ext.greed.targets cimport is_enemy
 from core_ext.greed.units cimport (
     account_of,
     army_of,
     commands,
     is_hostile,
+    is_wall,
     mech_of,
     place_of,
     place_x,
     place_y,
+    steps_between,
 )
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
@@ -55,11 +59,15 @@ cdef int find_tag(Entity* mech, uint64_t unit_id) noexcept nogil:
     return index if is_tag else NOBODY
 
 
-cdef bint is_army_full(Entity* mech) noexcept nogil:
+cdef int army_size(Entity* mech) noexcept nogil:
     cdef int index, count = 0
     for index in range(mech.inventory.count):
         count += get_kind(things_of(mech)[index].fields) == KIND_TAG
-    return count >= get_army_cap(mech.fields)
+    return count
+
+
+cdef bint is_army_full(Entity* mech) noexcept nogil:
+    return army_size(mech) >= get_army_cap(mech.fields)
 
 
 cdef void add_tag(Game* game, Entity* mech, Entity* unit, int x, int y) noexcept nogil:
@@ -188,6 +196,25 @@ cdef void recall(Game* game, Entity* mech, int radius, bint to_return) noexcept 
             set_thing(game.world, mech, take_back(game, mech, unit), FIELD_POST, place_of(unit.x, unit.y))
         else:
             collect(game, mech, unit)
+
+
+cdef bint is_enemy_close(Game* game, Entity* mech) noexcept nogil:
+    """Whether the mech has a rival, or an enemy in view that is near it or after one of its army."""
+    cdef GridEntry* entry
+    cdef Entity* unit
+    cdef Entity* target
+    if get_rival(mech.fields):
+        return True
+    scan(game.world, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_HOSTILE, &game.in_sight)
+    for entry in game.in_sight.items[:game.in_sight.count]:
+        unit = entity_in(game.world, entry.slot)
+        if steps_between(mech, unit) > game.catalog.rules.alert_steps:
+            target = find(game.world, get_target(unit.fields)) if get_target(unit.fields) else NULL
+            if target == NULL or army_of(target) != mech.id:
+                continue
+        if is_enemy(game, mech, unit, False) and not is_wall(game, unit):
+            return True
+    return False
 
 
 cdef void unpack_army(Game* game, Entity* mech) noexcept nogil:

@@ -22,7 +22,18 @@ from core_ext.engine.state cimport (
     square_distance,
     tile_index,
 )
-from core_ext.greed.army cimport deploy_remotely, deploy_unit, drop_tag, find_tag, is_absent, is_army_full
+from core_ext.greed.army cimport (
+    army_size,
+    can_take_back,
+    deploy_remotely,
+    deploy_unit,
+    drop_tag,
+    find_tag,
+    is_absent,
+    is_army_full,
+    is_enemy_close,
+    recall,
+)
 from core_ext.greed.behaviour cimport show_intent
 from core_ext.greed.cargo cimport (
     count_goods,
@@ -35,12 +46,14 @@ from core_ext.greed.cargo cimport (
     tree_size,
 )
 from core_ext.greed.combat cimport blow_from, deal
-from core_ext.greed.items cimport check_item, use_on, use_up
+from core_ext.greed.damage cimport wound
+from core_ext.greed.items cimport check_effect, check_item, use_on, use_up
 from core_ext.greed.ledger cimport destroy_tree
 from core_ext.greed.levels cimport heal, raise_level
 from core_ext.greed.pathfinding cimport is_within_reach
-from core_ext.greed.piles cimport drop, has_ground_for
+from core_ext.greed.piles cimport drop, has_ground_for, list_entities
 from core_ext.greed.powerups cimport apply_item, suits
+from core_ext.greed.slots cimport hand_slot_on, slot_holder
 from core_ext.greed.state cimport BLOW_DISBAND, BLOW_ORDER, Base, Blow, Item, Tile, Turret, UnitRef
 from core_ext.greed.targets cimport is_enemy
 from core_ext.greed.units cimport (
@@ -53,6 +66,7 @@ from core_ext.greed.units cimport (
     fields_of,
     is_entity,
     level_in,
+    place_of,
     place_x,
     place_y,
     send_blow,
@@ -71,7 +85,7 @@ cdef int find_in_slot(Entity* mech, uint64_t thing_id, int* index) noexcept nogi
     index[0] = find_goods(mech, thing_id)
     if index[0] == NOBODY:
         return OUTCOME_NO_SUCH_THING
-    return OUTCOME_DONE if get_slot(things_of(mech)[index[0]].fields) else OUTCOME_NOT_IN_SLOT
+    return OUTCOME_NOT_IN_SLOT if slot_holder(mech, index[0]) == NOBODY else OUTCOME_DONE
 
 
 cdef bint spend_deployment(Game* game, Entity* mech) noexcept nogil:
@@ -81,7 +95,7 @@ cdef bint spend_deployment(Game* game, Entity* mech) noexcept nogil:
     return True
 
 
-cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id) noexcept nogil:
+cdef int give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id, bint may_replace) noexcept nogil:
     cdef int index, other, outcome = find_in_slot(mech, item_id, &index)
     cdef Entity* unit = find(game.world, unit_id)
     cdef Item* item
@@ -91,7 +105,7 @@ cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id)
     if unit != NULL and (unit == mech or commands(mech, unit)):
         if steps_between(mech, unit) > get_reach(mech.fields):
             return OUTCOME_TOO_FAR
-        outcome = check_item(game, mech, index, unit)
+        outcome = check_item(game, mech, index, unit, may_replace)
         if outcome == OUTCOME_DONE:
             use_on(game, mech, index, unit)
         return outcome
@@ -104,6 +118,9 @@ cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id)
     cdef Fields* receiver = things_of(mech)[other].fields
     if get_kind(receiver) != KIND_UNIT or not suits(item, receiver):
         return OUTCOME_BAD_TARGET
+    outcome = check_effect(game, mech, index, receiver, may_replace)
+    if outcome != OUTCOME_DONE:
+        return outcome
     blow = use_up(game, mech, index)
     other = find_goods(mech, unit_id)
     if other != NOBODY:
@@ -111,12 +128,21 @@ cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id)
     return OUTCOME_DONE
 
 
+cdef int play_give(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id) noexcept nogil:
+    return give(game, mech, item_id, unit_id, False)
+
+
+cdef int play_give_anyway(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id) noexcept nogil:
+    return give(game, mech, item_id, unit_id, True)
+
+
 cdef int play_use(Game* game, Entity* mech, uint64_t item_id) noexcept nogil:
-    return play_give(game, mech, item_id, mech.id)
+    return give(game, mech, item_id, mech.id, False)
 
 
 cdef void drop_item(Game* game, Entity* mech, int index, int x, int y) noexcept nogil:
     cdef Entity model
+    hand_slot_on(game, mech, index)
     take_tree(game, mech, index)
     if not chunk_at(game.world, x, y).zone.ghost:
         drop(game, x, y, 0, mech, 0)
@@ -144,7 +170,7 @@ cdef int check_place(Game* game, Entity* mech, int index, Chunk* chunk, int x, i
             return OUTCOME_NO_SUCH_THING
         return OUTCOME_ARMY_FULL if is_army_full(mech) else OUTCOME_DONE
     if other != NULL:
-        return check_item(game, mech, index, other)
+        return check_item(game, mech, index, other, False)
     if not tile.surface:
         return OUTCOME_NO_FOOTING
     return OUTCOME_DONE if has_ground_for(game.world, chunk, 1) else OUTCOME_GROUND_FULL
@@ -183,11 +209,11 @@ cdef int play_stow(Game* game, Entity* mech, uint64_t thing_id) noexcept nogil:
         return outcome
     if not spend_deployment(game, mech):
         return OUTCOME_NO_DEPLOYMENTS
-    set_thing(game.world, mech, index, FIELD_SLOT, 0)
+    set_thing(game.world, mech, slot_holder(mech, index), FIELD_SLOT, 0)
     return OUTCOME_DONE
 
 
-# Orders
+# Orders, recalling the army, and giving up
 
 cdef int check_enemy(Game* game, Entity* mech, Entity* unit, uint64_t enemy_id) noexcept nogil:
     cdef Entity* enemy = find(game.world, enemy_id)
@@ -246,6 +272,38 @@ cdef int play_disband(Game* game, Entity* mech, uint64_t unit_id) noexcept nogil
         deal(game, unit, blow)
     elif in_bounds(game.world, place_x(post), place_y(post)):
         send_blow(game, blow, unit_id, place_x(post), place_y(post))
+    return OUTCOME_DONE
+
+
+cdef int play_recall(Game* game, Entity* mech) noexcept nogil:
+    """Units on another shard's land cannot be taken from here, so they are told to come over."""
+    cdef int radius = game.catalog.rules.ally_wake_radius
+    cdef int outcome = OUTCOME_TOO_FAR if army_size(mech) else OUTCOME_NO_EFFECT
+    cdef Blow order = blow_from(game, mech, BLOW_ORDER)
+    cdef Entity* unit
+    if is_enemy_close(game, mech):
+        return OUTCOME_ENEMY_IN_VIEW
+    order.order, order.goal = ORDER_GO, place_of(mech.x, mech.y)
+    list_entities(game, mech.x, mech.y, radius, 1U << KIND_ALLY)
+    for unit in game.affected.items[:game.affected.count]:
+        if not commands(mech, unit):
+            continue
+        if unit.ghost:
+            deal(game, unit, order)
+        if unit.ghost or can_take_back(mech, unit):
+            outcome = OUTCOME_DONE
+        elif outcome != OUTCOME_DONE:
+            outcome = OUTCOME_HOLD_FULL
+    recall(game, mech, radius, False)
+    return outcome
+
+
+cdef int play_give_up(Game* game, Entity* mech) noexcept nogil:
+    """A rival gets what they would have won, or this would be a way to cheat them of it."""
+    cdef Blow blow
+    memset(&blow, 0, sizeof(blow))
+    blow.attacker, blow.army = mech.id, get_rival(mech.fields)
+    wound(game, mech, &blow, get_hp(mech.fields))
     return OUTCOME_DONE
 
 
@@ -410,15 +468,3 @@ cdef int play_move_shots(
     set_unit_field(game, first, FIELD_SHOTS, get_shots(source) - shots)
     set_unit_field(game, second, FIELD_SHOTS, get_shots(receiver) + gained)
     return OUTCOME_DONE
-
-
-cdef int play_recall(Game* game, Entity* mech) noexcept nogil:
-    return OUTCOME_FAILED
-
-
-cdef int play_give_up(Game* game, Entity* mech) noexcept nogil:
-    return OUTCOME_FAILED
-
-
-cdef int play_give_anyway(Game* game, Entity* mech, uint64_t item_id, uint64_t unit_id) noexcept nogil:
-    return play_give(game, mech, item_id, unit_id)

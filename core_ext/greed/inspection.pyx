@@ -8,12 +8,14 @@ from core_ext.greed.cargo cimport count_goods, find_goods, model_after, thing_af
 from core_ext.greed.damage cimport damage_of, strength_of
 from core_ext.greed.moves cimport can_repair
 from core_ext.greed.piles cimport list_entities
-from core_ext.greed.state cimport Weapon
+from core_ext.greed.state cimport Turret, Weapon
 from core_ext.greed.units cimport (
     army_of,
     base_of,
     commands,
     distance_between,
+    effect_of,
+    is_mech,
     is_unit,
     speed_hundredths,
     turret_weapon,
@@ -30,8 +32,20 @@ cdef void model_on_mech_tile(Entity* mech, int index, Entity* model) noexcept:
     model.chunk, model.x, model.y = mech.chunk, mech.x, mech.y
 
 
+cdef int blows_at_once(Game* game, Entity* unit) noexcept:
+    """Of those that its turret can make. A mech makes one move a turn, whatever its base."""
+    cdef Turret* turret = weapon_of(game, unit).turret
+    cdef int moves = base_of(game, unit).moves_at_once
+    if is_mech(unit) or (turret != NULL and turret.explodes):
+        return 1
+    if turret == NULL or effect_of(game, unit, EFFECT_FREE_SHOTS):
+        return moves
+    return min(moves, get_shots(unit.fields))
+
+
 cdef tuple forecast(Game* game, Entity* ours, Entity* theirs):
-    return ours.id, damage_of(game, ours, theirs), damage_of(game, theirs, ours)
+    deals, takes = damage_of(game, ours, theirs), damage_of(game, theirs, ours)
+    return ours.id, deals, takes, deals * blows_at_once(game, ours), takes * blows_at_once(game, theirs)
 
 
 cdef list forecasts(Game* game, Entity* mech, Entity* unit):

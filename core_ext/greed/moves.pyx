@@ -5,16 +5,17 @@ from core_ext.engine.ghosts cimport depart
 from core_ext.engine.grid cimport blocker_at, blocker_in
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.packing cimport things_of
-from core_ext.engine.state cimport Chunk, chunk_at, is_blocked, magnitude, step_x, step_y, tile_index
+from core_ext.engine.state cimport Chunk, chunk_at, magnitude, step_x, step_y, tile_index
 from core_ext.greed.army cimport can_take_back, collect
 from core_ext.greed.catalog cimport TRIGGER_DOOR, TRIGGER_REPAIR, TRIGGER_SWITCH
 from core_ext.greed.combat cimport attack, use_repair_turret
 from core_ext.greed.levels cimport heal
+from core_ext.greed.passing cimport may_displace, skips_opening
 from core_ext.greed.pathfinding cimport find_room, walk
 from core_ext.greed.piles cimport list_entities, pick_up
 from core_ext.greed.powerups cimport repair
 from core_ext.greed.state cimport NO_STEP, UnitRef, Weapon
-from core_ext.greed.targets cimport closest, may_attack, notices
+from core_ext.greed.targets cimport closest, may_attack, may_pass, notices
 from core_ext.greed.units cimport (
     account_of,
     can_move,
@@ -131,25 +132,26 @@ cdef int step_on_own(Game* game, Entity* mech, Entity* unit) noexcept nogil:
     return OUTCOME_COLLECTED
 
 
-cdef bint slip_round_bend(Game* game, Entity* mech, int direction) noexcept nogil:
-    """With nothing but wall beyond the strangers ahead, a mech slips out to one side of them."""
-    cdef int ahead_x = mech.x, ahead_y = mech.y, height = height_under(mech), turn, x, y
-    cdef Chunk* chunk
-    cdef Entity* other
-    for _ in range(2 * VIEW_RADIUS):
-        ahead_x, ahead_y = ahead_x + step_x(direction), ahead_y + step_y(direction)
-        chunk = chunk_at(game.world, ahead_x, ahead_y)
-        other = blocker_in(game.world, chunk, ahead_x, ahead_y) if chunk != NULL else NULL
-        if other == NULL or not can_step(game, mech, height, chunk, tile_index(ahead_x, ahead_y)):
-            return False
-        height = height_under(other)
-        for turn in range(1, 4, 2):
-            x, y = ahead_x, ahead_y
-            chunk = walk(game, mech, height, (direction + turn) & 3, &x, &y)
-            if chunk != NULL and not is_blocked(chunk, tile_index(x, y)):
-                step_onto(game, mech, x, y)
-                return True
-    return False
+cdef bint must_change_places(
+    Game* game, Entity* mech, int direction, int steps, bint lands, bint bumps
+) noexcept nogil:
+    if not (lands or bumps):
+        return True
+    # The first move at a trigger is meant for it, and a second may be meant for the way to one side.
+    if bumps and get_last_outcomes(mech.fields) & 0xFF != OUTCOME_TRIGGERED:
+        return False
+    return skips_opening(game, mech, direction, steps, lands)
+
+
+cdef bint change_places(Game* game, Entity* mech, Entity* stranger) noexcept nogil:
+    """With one on another shard, the mech only crosses, and is put on the nearest free tile there."""
+    cdef int x = mech.x, y = mech.y
+    if not (can_move(game, mech) and may_displace(game, mech, stranger)):
+        return False
+    step_onto(game, mech, stranger.x, stranger.y)
+    if not stranger.ghost:
+        move(game.world, stranger, x, y)
+    return True
 
 
 cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
@@ -157,16 +159,19 @@ cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
     cdef Chunk* chunk = walk(game, unit, height_under(unit), direction, &x, &y)
     cdef Entity* other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
     cdef int steps = magnitude(x - unit.x) + magnitude(y - unit.y)
-    if other != NULL and get_kind(other.fields) == KIND_TRIGGER and steps <= USE_STEPS:
+    cdef Entity* stranger
+    cdef bint lands = chunk != NULL and other == NULL
+    cdef bint bumps = other != NULL and get_kind(other.fields) == KIND_TRIGGER and steps <= USE_STEPS
+    if steps > 1 and is_mech(unit) and must_change_places(game, unit, direction, steps, lands, bumps):
+        stranger = blocker_at(game.world, unit.x + step_x(direction), unit.y + step_y(direction))
+        if change_places(game, unit, stranger):
+            return OUTCOME_MOVED
+    if bumps:
         fire_trigger(game, other, unit, direction)
         return OUTCOME_TRIGGERED
     if other != NULL and steps == 1 and is_mech(unit) and can_take_back(unit, other):
         return step_on_own(game, unit, other)
-    if other != NULL or not can_move(game, unit):
-        return OUTCOME_BLOCKED
-    if chunk == NULL:
-        if steps > 1 and is_mech(unit) and slip_round_bend(game, unit, direction):
-            return OUTCOME_SLIPPED
+    if not (lands and can_move(game, unit)):
         return OUTCOME_BLOCKED
     step_onto(game, unit, x, y)
     return OUTCOME_MOVED if steps == 1 else OUTCOME_SLIPPED
@@ -197,15 +202,15 @@ cdef int play_wait(Game* game, Entity* mech) noexcept nogil:
 
 
 cdef bint pass_through(Game* game, Entity* mech, Entity* gate, int direction) noexcept nogil:
-    cdef int x = gate.x, y = gate.y
-    cdef Chunk* chunk = walk(game, mech, height_under(gate), direction, &x, &y)
-    cdef Entity* other = blocker_in(game.world, chunk, x, y) if chunk != NULL else NULL
-    if other != NULL and is_unit(other):
-        # Or one guard, or a unit that was left there, could hold the gate against everyone.
-        x, y = other.x, other.y
-        if not find_room(game, mech, &x, &y):
-            return False
-    elif chunk == NULL or other != NULL:
+    """Units behind a gate cannot hold it: the mech takes the nearest free tile, or else a stranger's."""
+    cdef int x = gate.x + step_x(direction), y = gate.y + step_y(direction)
+    cdef Chunk* chunk = chunk_at(game.world, x, y)
+    if chunk == NULL or not can_step(game, mech, height_under(gate), chunk, tile_index(x, y)):
         return False
+    cdef Entity* other = blocker_in(game.world, chunk, x, y)
+    if other != NULL and not is_unit(other):
+        return False
+    if other != NULL and not find_room(game, mech, &x, &y):
+        return may_pass(game, mech, other) and change_places(game, mech, other)
     step_onto(game, mech, x, y)
     return True

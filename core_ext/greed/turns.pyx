@@ -9,7 +9,7 @@ from core_ext.engine.limits cimport *
 from core_ext.engine.schedule cimport AT_ONCE, Turn, limit_queues, list_due_turns, owe_turns, refuse_overflow
 from core_ext.engine.state cimport Command, Entity, EntityList, mix
 from core_ext.greed.activation cimport activate_army, give_time
-from core_ext.greed.army cimport sync_tags
+from core_ext.greed.army cimport is_enemy_close, sync_tags
 from core_ext.greed.behaviour cimport show_intent, spend_time
 from core_ext.greed.commands cimport play_command
 from core_ext.greed.moves cimport fire
@@ -18,7 +18,7 @@ from core_ext.greed.prefetching cimport prefetch_activations, prefetch_blows, pr
 from core_ext.greed.slots cimport refill_slots
 from core_ext.greed.targets cimport closest
 from core_ext.greed.timers cimport run_timers
-from core_ext.greed.units cimport account_of, is_alive, is_mech, move_cost, place_of
+from core_ext.greed.units cimport account_of, is_alive, is_mech, move_cost, place_of, tile_under
 from core_ext.greed.wire cimport *
 from core_ext.greed.wrecks cimport is_army_fighting
 from core_ext.watchdog cimport Running, running
@@ -39,6 +39,13 @@ cdef void confirm_command(Game* game, Viewer* viewer, int outcome) noexcept nogi
         if may_run(game.world, "army review of account", account_of(mech), 0):
             sync_tags(game, mech)
         running.kind, running.subject, running.detail = outer.kind, outer.subject, outer.detail
+
+
+cdef void cancel_commands(Game* game, Viewer* viewer) noexcept nogil:
+    """End the waiting commands of a wreck, which were meant for where it fell. A rule's, such as chat, run."""
+    cdef Command* command = &viewer.commands[0]
+    while viewer.command_count and not game.world.schema.shapes[command.verb].is_scripted:
+        confirm_command(game, viewer, OUTCOME_DESTROYED if command.is_free else OUTCOME_CANCELLED)
 
 
 cdef inline bint may_run_command(Game* game, Viewer* viewer) noexcept nogil:
@@ -70,10 +77,17 @@ cdef void take_free_action(Game* game, Viewer* viewer) noexcept nogil:
     end_activity()
 
 
+cdef inline int64_t turn_length(Game* game, Entity* mech) noexcept nogil:
+    cdef int bonus = tile_under(game, mech).speed_percent
+    if bonus and not is_enemy_close(game, mech):
+        return max(1, move_cost(game, mech) * 100 // (100 + bonus))
+    return move_cost(game, mech)
+
+
 cdef void take_turn(Game* game, Turn* turn) noexcept nogil:
     cdef Entity* mech = turn.player
     mech.time.turn_start = mech.time.given_at = turn.start
-    mech.time.turn_end = turn.start + move_cost(game, mech)
+    mech.time.turn_end = turn.start + turn_length(game, mech)
     if turn.viewer == NULL:
         mech.time.owed_turns = max(0, mech.time.owed_turns - 1)
         if not is_alive(mech) and not is_army_fighting(game, mech):

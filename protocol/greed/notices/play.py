@@ -139,6 +139,9 @@ class Forecast:
     unit: int
     deals: int
     takes: int
+    volley_deals: int = 0
+    volley_takes: int = 0
+    """The same for all the blows that are struck at once."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +179,7 @@ class Death:
     """What destroyed your mech, and what that cost."""
 
     cause: str
+    """A sentence."""
     credits: int = 0
     things: list[str] = field(default_factory=list)
     type: Literal["death"] = "death"

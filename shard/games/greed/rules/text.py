@@ -1,5 +1,7 @@
 """Reads the text of players' commands, and words what they are told."""
 
+from collections.abc import Sequence
+
 from core_ext.greed.results import EntityInfo
 from protocol.greed import Outcome
 from protocol.greed.limits import MAX_CHAT_CHARACTERS
@@ -39,6 +41,15 @@ def read_name_and_text(raw: bytes) -> tuple[str, str]:
 
 def explain(refused: Refused, name: str) -> str:
     return STORE_REFUSALS.get(refused.reason, "That did not work.").format(name)
+
+
+def counted(name: str, count: int) -> str:
+    """The count comes first, since one that is followed by credits reads as a price."""
+    return name if count == 1 else f"{count}x {name}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def fill_in(text: str, mech: EntityInfo, land: Land) -> str:

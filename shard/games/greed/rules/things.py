@@ -12,6 +12,7 @@ from protocol.greed.notices import Forecast, Inspection, Thing
 from shard.games.greed.content import Content, blueprints
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.services import Outbox, Refusal
+from shard.games.greed.rules.text import counted
 
 _SHOWN = [field.name for field in fields(Thing)]
 _TREE_FIELDS = tuple(tuple(each) for name in _SHOWN if name != "slot" for each in FIELDS if each.name == name)
@@ -33,7 +34,7 @@ def size_of(trees: Iterable[Tree]) -> int:
     return sum(1 + size_of(tree["cargo"]) if "cargo" in tree else 1 for tree in trees)
 
 
-def _name_of(content: Content, thing: Thing) -> str:
+def name_of(content: Content, thing: Thing) -> str:
     if thing.item:
         return content.items[thing.item].name
     turret = content.turrets[thing.turret].name if thing.turret else None
@@ -41,8 +42,8 @@ def _name_of(content: Content, thing: Thing) -> str:
 
 
 def describe_gifts(content: Content, made: list[dict[str, Any]], credits: int) -> list[str]:
-    names = Counter(_name_of(content, thing_of(each)) for each in made)
-    gifts = [name if count == 1 else f"{name} x{count}" for name, count in names.items()]
+    names = Counter(name_of(content, thing_of(each)) for each in made)
+    gifts = [counted(name, count) for name, count in names.items()]
     return [*gifts, f"{credits} credits"] if credits else gifts
 
 

@@ -15,7 +15,7 @@ from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.teleporters import Teleporters
-from shard.games.greed.rules.text import fill_in
+from shard.games.greed.rules.text import fill_in, listed
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
 
@@ -63,7 +63,7 @@ class Triggers:
     def _open_chest(self, mech: EntityInfo, chest: EntityInfo, kind: Trigger) -> None:
         progress, place = self._progress.load(mech), pack_place(chest.x, chest.y)
         if place in progress.opened:
-            self._outbox.inform(mech.account, f"You have emptied this {kind.name} already.")
+            self._outbox.inform(mech.account, f"You have emptied the {kind.name} already.")
             return
         is_new_key = kind.key not in progress.keys_held(self._content)
         progress.opened = [*progress.opened, place][-MAX_OPENED_CHESTS:]
@@ -73,7 +73,7 @@ class Triggers:
         gifts = give_loot(self._api, self._content, mech, kind.loot, level)
         if kind.key and is_new_key:
             gifts.append(kind.key)
-        self._outbox.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
+        self._outbox.inform(mech.account, f"In the {kind.name}: {listed(gifts) or 'nothing but dust'}.")
         if kind.ambush:
             self._outbox.inform(mech.account, "An ambush!")
             attackers = [each for enemy in kind.ambush for each in of_enemy(self._content, enemy, level)]
