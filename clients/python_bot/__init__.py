@@ -5,9 +5,20 @@ What `__all__` lists here, in `notices` and in `isles` is public. The other modu
 
 from clients.python_bot import notices
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.behaviours import barter, fight, quest, shop, wander
+from clients.python_bot.behaviours import barter, fight, quest, shop, travel, wander
 from clients.python_bot.errors import AccountRefused, Disconnected, LoginRefused, OutcomeUnknown, Refused
+from clients.python_bot.fights import (
+    Matchup,
+    Threat,
+    close_enemies,
+    enemies,
+    matchup,
+    nearest_enemy,
+    threatened_tiles,
+    turn_ms,
+)
 from clients.python_bot.greed import Bot, ClientCore, connect
+from clients.python_bot.journey import Traveller
 from clients.python_bot.pilots.pilot import Pilot, Quester
 from clients.python_bot.session import AccountChange, Turn, make_token
 from clients.python_bot.sign_out import revoke_token
@@ -33,6 +44,7 @@ __all__ = [
     "Intent",
     "Kind",
     "LoginRefused",
+    "Matchup",
     "Order",
     "Outcome",
     "OutcomeUnknown",
@@ -42,17 +54,26 @@ __all__ = [
     "Rank",
     "Refused",
     "Thing",
+    "Threat",
     "Tile",
+    "Traveller",
     "Turn",
     "View",
     "barter",
+    "close_enemies",
     "connect",
+    "enemies",
     "fight",
     "make_token",
+    "matchup",
+    "nearest_enemy",
     "notices",
     "quest",
     "revoke_token",
     "shop",
+    "threatened_tiles",
+    "travel",
+    "turn_ms",
     "unpack_place",
     "wander",
 ]

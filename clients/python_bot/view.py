@@ -197,6 +197,10 @@ class View:
             return entity.kind == Kind.HOSTILE
         return (holding := self.holdings.get(entity.owner)) is not None and holding.stance == "enemy"
 
+    def count(self, thing: Thing) -> int:
+        """How many share a thing's slot. All but one of them are listed in the `inventory`."""
+        return 1 + sum(each.item == thing.item for each in self.inventory) if thing.item and thing.slot else 1
+
     def ignores(self, name: str) -> bool:
         return any(key_of_name(each) == key_of_name(name) for each in self.ignored)
 

@@ -98,7 +98,8 @@ cdef int fill_catalog(Catalog* catalog, content) except -1:
         )
     for row, tile in enumerate(content.tiles.values()):
         catalog.tiles[row] = Tile(
-            SURFACE_BITS[tile.surface], tile.attack_percent, tile.defence_percent, tile.safe, tile.wild
+            SURFACE_BITS[tile.surface], tile.attack_percent, tile.defence_percent, tile.safe, tile.wild,
+            tile.speed_percent,
         )
     for row, trigger in enumerate(content.triggers.values(), 1):
         catalog.trigger_effects[row] = TRIGGER_EFFECTS.get(trigger.effect, TRIGGER_SCRIPTED)

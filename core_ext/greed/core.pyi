@@ -55,6 +55,8 @@ class GreedCore(Engine):
         """Whether a wreck is still giving time to its army."""
 
     def is_duelling(self, account: int) -> bool: ...
+    def cancel_commands(self, account: int) -> None:
+        """End those that a wreck has waiting. No savepoint can undo this."""
     def repair(self, account: int) -> None: ...
     def move_mech(self, account: int, x: int, y: int) -> bool:
         """To the nearest free tile from a loaded one. False if there is none, or that is another shard's."""

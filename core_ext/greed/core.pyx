@@ -28,7 +28,7 @@ from core_ext.greed.piles cimport pick_up, pile_at, update_pile
 from core_ext.greed.powerups cimport set_powerup
 from core_ext.greed.respawn cimport spawn
 from core_ext.greed.state cimport BLOW_CHALLENGE, BLOW_DAMAGE, BLOW_DISBAND, Blow, RemoteDeployment
-from core_ext.greed.turns cimport finish_tick, play_until_called
+from core_ext.greed.turns cimport cancel_commands, finish_tick, play_until_called
 from core_ext.greed.units cimport entity_ref, is_alive, is_mech, is_unit, place_x, place_y, tile_under
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
@@ -299,6 +299,11 @@ cdef class GreedCore(Engine):
     def is_duelling(self, uint64_t account):
         cdef Entity* mech = find_player(self.world, account)
         return mech != NULL and get_rival(mech.fields) != 0
+
+    def cancel_commands(self, uint64_t account):
+        cdef Entity* mech = self.get_player(account)
+        if mech.viewer != NOBODY:
+            cancel_commands(self.game, self.world.viewers.items[mech.viewer])
 
     def repair(self, uint64_t account):
         cdef Entity* mech = self.get_player(account)

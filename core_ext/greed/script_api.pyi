@@ -25,6 +25,8 @@ class ScriptApi:
         """The attached accounts that can see a tile."""
 
     def snapshot(self, entity_id: int) -> EntityInfo | None: ...
+    def name_of(self, entity_id: int) -> str:
+        """Of a ghost too. It is empty for what is not here, or has none."""
     def mech_id(self, account: int) -> int:
         """0 if the player is not here."""
 

@@ -123,6 +123,10 @@ cdef class ScriptApi:
             get_clan(fields), get_hp(fields), get_max_hp(fields),
         )
 
+    def name_of(self, uint64_t entity_id):
+        cdef Entity* entity = find(self.world, entity_id)
+        return entity.name.decode(errors="replace") if entity != NULL and entity.name != NULL else ""
+
     def mech_id(self, uint64_t account):
         cdef Entity* mech = find_player(self.world, account)
         return mech.id if mech != NULL else 0

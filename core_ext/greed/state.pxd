@@ -38,6 +38,7 @@ cdef struct Tile:
     int defence_percent
     bint safe
     bint wild
+    int speed_percent
 
 cdef struct Base:
     int speed
@@ -110,6 +111,7 @@ cdef struct Rules:
     int queued_commands
     int ally_wake_radius
     int pursuit_ms
+    int alert_steps
     int height_percent
     int flank_percent
     int support_percent

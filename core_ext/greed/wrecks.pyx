@@ -10,6 +10,7 @@ from core_ext.engine.packing cimport inventory_of, things_of
 from core_ext.engine.schedule cimport owe_turns
 from core_ext.engine.state cimport GridEntry, Thing, entity_in, mix
 from core_ext.greed.cargo cimport has_room_for, receive, take_tree
+from core_ext.greed.death_reports cimport report_loss, report_wreck
 from core_ext.greed.ledger cimport destroy_tree, pay
 from core_ext.greed.levels cimport price_of
 from core_ext.greed.piles cimport drop
@@ -48,6 +49,7 @@ cdef void lose_things(Game* game, Entity* mech, Blow* blow, int64_t budget) noex
             index = end
             continue
         budget -= price
+        report_loss(game, mech, index, end)
         if blow.army:
             take_tree(game, mech, index)
             drop(game, mech.x, mech.y, blow.army, mech, 0)
@@ -85,6 +87,7 @@ cdef void wreck(Game* game, Entity* mech, Blow* blow) noexcept nogil:
         drop(game, mech.x, mech.y, blow.army, mech, fine)
     else:
         pay(game, mech, -fine)
+    report_wreck(game, mech, blow, fine)
     set_field(game.world, mech, FIELD_DEATHS, get_deaths(mech.fields) + 1)
     set_field(game.world, mech, FIELD_RIVAL, 0)
     cdef int64_t account = get_account(mech.fields)

@@ -129,6 +129,7 @@ class Outcome(_Declared):
     SLIPPED = 5
     COLLECTED = 6
     DONE = 32
+    CANCELLED = 33  # A turn that was still waiting when the mech was destroyed.
     QUEUE_FULL = 64, "too many commands were waiting"
     NO_SUCH_THING = 65, "there is no such thing here"
     NOT_IN_SLOT = 66, "it is not in a slot"
@@ -160,9 +161,9 @@ class Outcome(_Declared):
     MUTED = 92, "an operator has muted you"
     WALLED_OFF = 93, "a wall is in the way"
     FAILED = 94, "a fault in the server stopped it, and nothing has changed"
-    ENEMY_IN_VIEW = 95, "not while an enemy is in view"
+    ENEMY_IN_VIEW = 95, "not while an enemy is close"
     NO_EFFECT = 96, "it would do nothing just now"
-    WOULD_REPLACE = 97, "it would cancel a powerup that lasts longer"
+    WOULD_REPLACE = 97, "it would cancel a lasting powerup"
     IN_THE_WAY = 98, "a unit there would shut others out"
     NOT_YOURS = 99, "it is not yours"
     UNDER_ATTACK = 100, "not while the holding is being raided"
@@ -172,6 +173,7 @@ class Outcome(_Declared):
     FULLY_IMPROVED = 104, "it cannot be improved any further"
     NO_CLAN = 105, "you are in no clan"
     RANK_TOO_LOW = 106, "your rank does not allow that"
+    DESTROYED = 107, "your mech was destroyed first"
 
     def __init__(self, number: int, reason: str = "") -> None:
         self.reason = reason

@@ -58,6 +58,38 @@ class HomingUsed(NamedTuple):
     account: int
 
 
+class ThingLost(NamedTuple):
+    """Part of the price of the death that is reported next."""
+
+    account: int
+    item: str | None
+    base: str | None
+    turret: str | None
+    level: int
+
+
+class MechWrecked(NamedTuple):
+    """From `enemy` on it describes the killer, unless that is gone."""
+
+    account: int
+    credits: int
+    killer_id: int
+    army: int
+    enemy: str | None
+    base: str | None
+    turret: str | None
+    level: int
+
+
 Call = (
-    CommandPending | TriggerBumped | ActionDone | UnitCollected | XpEarned | UnitLost | HomingUsed | BossSpoke
+    CommandPending
+    | TriggerBumped
+    | ActionDone
+    | UnitCollected
+    | XpEarned
+    | UnitLost
+    | HomingUsed
+    | BossSpoke
+    | ThingLost
+    | MechWrecked
 )

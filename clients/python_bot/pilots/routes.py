@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from collections.abc import Sequence
 from itertools import islice
 
 from clients.python_bot.limits import MAX_FAR_SEARCH, MAX_NEAR_SEARCH
@@ -87,6 +88,10 @@ class Router:
         self._goal: Place | None = None
         self._path: deque[Place] = deque()
         self._wanderer = Wanderer(rng, TURN_CHANCE, "north")
+
+    @property
+    def path(self) -> Sequence[Place]:
+        return self._path
 
     def walk(self, ctx: Context, goal: Place, slack: int = 0) -> Candidates:
         """Yields nothing once it is there, or if there is no path."""

@@ -18,6 +18,7 @@ from shard.games.greed.rules.commands import COMMAND_KINDS, Commands
 from shard.games.greed.rules.companions import CompanionUpdates
 from shard.games.greed.rules.contracts import Contracts
 from shard.games.greed.rules.conversations import Conversations
+from shard.games.greed.rules.deaths import Deaths
 from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.great_carrier import CarrierVisits
 from shard.games.greed.rules.inbox import GreedMessageRules
@@ -50,6 +51,7 @@ DISPENSABLE = {
     *CHAT_KINDS,
     "army review of account",
     "companions of account",
+    "death notice to account",
     "generation of chunk",
     "initial notices of account",
     "kill credit for account",
@@ -132,7 +134,8 @@ class Greed(GridWorld):
         )
         dispatcher = RuleDispatcher(
             core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
-            commands, kills, triggers, teleporters, quests, BossVoices(content, land, outbox),
+            commands, kills, triggers, teleporters, quests,
+            BossVoices(content, land, outbox), Deaths(api, content, outbox),
         )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,

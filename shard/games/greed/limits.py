@@ -27,6 +27,7 @@ MAX_PENDING_NOTICES = 32  # For a player who is here but not attached, as just a
 MAX_REMEMBERED_LINES = 2048  # Of chat, on one shard. A report quotes the last few of them.
 MAX_QUOTED_LINES = 10
 MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.
+MAX_NAMED_LOSSES = 8  # The kinds of thing that a death notice names. It only counts the rest.
 LEADERBOARD_ROWS = 20
 INVITATION_MS = 300_000  # How long one to a party or a clan stands.
 MAX_TRADE_DISTANCE = 48  # Wider than any village, and far less than the way between two.

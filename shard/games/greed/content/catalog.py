@@ -20,6 +20,7 @@ SHOWN_OF_BOSS: IncEx = {
     "strength_percent": True,
     "phases": {"__all__": {"from_percent", "hint"}},
 }
+SHOWN_RULES = {"alert_steps", "ram_strength", "speed_percent_per_level", "strength_percent_per_level"}
 
 
 def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
@@ -28,6 +29,9 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
         for name, shown in SHOWN.items()
     }
     bosses = content.bosses.enemies if content.bosses else {}
+    for row in tables["triggers"]:
+        if shop := content.shops.get(content.triggers[row["key"]].shop or ""):
+            row["sells"] = shop.sells
     return msgpack.packb(
         {
             "game": NAME,
@@ -38,6 +42,7 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
             "queued_commands": content.rules.queued_commands,
             "level_xp": content.rules.level_xp,
             "price_per_level": content.rules.price_per_level,
+            **content.rules.model_dump(include=SHOWN_RULES),
             "matrix": content.matrix,
             "bosses": {key: boss.model_dump(include=SHOWN_OF_BOSS) for key, boss in bosses.items()},
             **tables,

@@ -12,6 +12,7 @@ from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
 from shard.games.greed.rules.bosses import BossVoices
 from shard.games.greed.rules.commands import Commands
+from shard.games.greed.rules.deaths import Deaths
 from shard.games.greed.rules.kills import Kills
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services import Deferred, Entities, Outbox, WorkMeter
@@ -42,6 +43,7 @@ class RuleDispatcher:
     _teleporters: Teleporters
     _quests: Quests
     _voices: BossVoices
+    _deaths: Deaths
 
     def play(self) -> None:
         self._run_deferred()
@@ -56,7 +58,7 @@ class RuleDispatcher:
                     self._commands.fail_pending(account)
                 self._run_deferred()
                 # A kill is the fight's doing, and must not slow the fight.
-                if not isinstance(call, (calls.XpEarned, calls.UnitLost)):
+                if not isinstance(call, (calls.XpEarned, calls.UnitLost, calls.ThingLost)):
                     self._throttle.charge(account, self._work.units)
 
     def _play_core(self) -> list[calls.Call]:
@@ -89,6 +91,10 @@ class RuleDispatcher:
                 self._run_for(
                     account, Activity("voice for account", account), partial(self._voices.speak, call)
                 )
+            case calls.ThingLost():
+                self._deaths.note_loss(call)
+            case calls.MechWrecked(account):
+                self._run(Activity("death notice to account", account), partial(self._deaths.report, call))
             case _:
                 assert_never(call)
 

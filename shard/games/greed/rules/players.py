@@ -129,6 +129,7 @@ class GreedPlayerRules:
         for account in wrecked:
             if self._core.position_of(account) is None or not self._core.is_wrecked(account):
                 continue
+            self._core.cancel_commands(account)
             if self._core.is_in_last_stand(account) or not (
                 self._attempt("respawn of account", self._respawn, account)
                 or self._attempt(

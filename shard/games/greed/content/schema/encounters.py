@@ -59,3 +59,4 @@ class Shop(Model):
     goods: list[Find] = Field(min_length=1, max_length=24)
     restock_s: Seconds
     capacity: int = Field(ge=1, le=500)
+    sells: Name | None = None

@@ -20,6 +20,7 @@ class Rules(Model):
     queued_commands: int = Field(ge=1, le=6)
     ally_wake_radius: int = Field(ge=1, le=24)
     pursuit_ms: int = Field(ge=0, le=60_000)
+    alert_steps: int = Field(default=8, ge=1, le=24)
     height_percent: int = Field(ge=0, le=14)  # Seven levels below must stay above -100%.
     flank_percent: Percent
     support_percent: int = Field(ge=0, le=24)  # Four teammates must stay below 100%.
@@ -74,6 +75,7 @@ class Tile(Model):
     surface: Surface
     attack_percent: int = Field(default=0, ge=-50, le=50)
     defence_percent: int = Field(default=0, ge=-50, le=50)
+    speed_percent: int = Field(default=0, ge=0, le=100)
     safe: bool = False
     wild: bool = False
     colour: str = Field(default="#808080", pattern=r"^#[0-9a-fA-F]{6}$")
