@@ -11,6 +11,8 @@ MAX_GLIDE_TILES = 10
 # These two keep the frame rate up in a large battle.
 MAX_SPARKS = 240
 MAX_CAPTIONS = 30
+# The oldest is dropped: the log has said it too.
+MAX_WAITING_BANNERS = 4
 # Of the land kept for the map.
 MAX_REMEMBERED_PATCHES = 16_384
 # In one draw call: the size of the shared index buffer.

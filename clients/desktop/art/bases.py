@@ -95,7 +95,7 @@ _JET = Chassis(
     + box((0, -6, 2), (1, 3, 4), TINT)
     + box((0, -7, 0), (2, 2, 2), ORANGE),
     3,
-    8,
+    6,
     0.55,
 )
 _DRONE = Chassis(
@@ -103,7 +103,7 @@ _DRONE = Chassis(
     + pair(drum((5, 5, 2), 2.6, 0.5, WHITE) + drum((5, -5, 2), 2.6, 0.5, WHITE))
     + box((0, 0, 0), (7, 8, 3), TINT, nose=0.7),
     3,
-    8,
+    6,
     0.55,
 )
 _BOMBER = Chassis(
@@ -113,7 +113,7 @@ _BOMBER = Chassis(
     + pair(box((6, 3, 2), (2, 7, 3), SILVER))
     + plate((0, 7, 4), 3, 2, FROST),
     4,
-    9,
+    6,
     0.65,
 )
 _TENDER = Chassis(
@@ -122,7 +122,7 @@ _TENDER = Chassis(
     + box((0, -9, 4), (8, 2, 1), TINT)
     + moving(box((0, 0, 9), (20, 1.5, 0.5), SILVER) + box((0, 0, 9), (1.5, 20, 0.5), SILVER), Motion.ROTOR),
     5,
-    9,
+    6,
     0.65,
 )
 _BOAT = Chassis(

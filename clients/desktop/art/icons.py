@@ -61,6 +61,12 @@ def numeral(text: str, colour: p.Colour) -> Pixels:
     return outlined(filled(mask, colour))
 
 
+def wreck(colour: p.Colour) -> Pixels:
+    """A cross, where a unit has just been destroyed."""
+    y, x = abs(np.mgrid[-10:11, -10:11])
+    return outlined(filled((abs(x - y) <= 2) & (x + y <= 16), colour))
+
+
 def gauge(width: int, full: int, colour: p.Colour, height: int, parts: int = 1) -> Pixels:
     pixels = np.full((height + 2, width + 2, 4), opaque(p.INK), np.uint8)
     pixels[1:-1, 1:-1] = opaque(p.SLATE)

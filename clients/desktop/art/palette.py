@@ -8,6 +8,11 @@ def from_hex(text: str) -> Colour:
     return red / 255, green / 255, blue / 255
 
 
+def from_number(number: int) -> Colour:
+    """From 0xRRGGBB."""
+    return from_hex(f"{number & 0xFFFFFF:06x}")
+
+
 def mix(first: Colour, second: Colour, share: float) -> Colour:
     red, green, blue = (a + (b - a) * share for a, b in zip(first, second, strict=True))
     return red, green, blue
@@ -46,4 +51,4 @@ MINT = from_hex("5fe39a")
 PLUM = from_hex("6b4a85")
 VIOLET = from_hex("c18cf2")
 
-YOURS, PARTY, STRANGER, HOSTILE = SKY, MINT, VIOLET, RED
+YOURS, PARTY, STRANGER, HOSTILE, RIVAL, NEUTRAL = SKY, MINT, VIOLET, RED, ORANGE, SAND

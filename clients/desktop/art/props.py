@@ -198,6 +198,10 @@ OTHERS: dict[str, Model] = {
     "spark": plate((0, 0, 0), 18, 20, TINT),
     "ball": drum((0, 0, -7), 5, 7, TINT, top=1.7) + drum((0, 0, 0), 8.5, 7, TINT, top=0.55),
     "disc": drum((0, 0, 0), 8.4, 0.2, TINT)[6:],
+    "round_pad": drum((0, 0, 0), 8, 0.2, 0.8, sides=8)[8:],
+    "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.8),
+    "dot": placed(plate((0, 0, 0.2), 2.4, 2.4, TINT), degrees=45),
+    "edge": plate((0, 7.4, 0.2), 16, 1.2, TINT),
     "square": plate((0, 0, 0.3), 14, 14, TINT),
     "ring": [
         face

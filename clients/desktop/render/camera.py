@@ -1,20 +1,25 @@
 """The two cameras. Places are in tiles, with x east, y south and z up; the screen's origin is top left."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from clients.desktop.art.props import LEVEL
-from clients.desktop.art.shapes import TILE, Floats
+from clients.desktop.art.shapes import TILE, Floats, Point
 
 _FLAT_LIFT = 0.55
 """How far up the screen the flat view moves what is one tile high, so that things show their fronts."""
-_PITCH = math.radians(52)
+_PITCH = math.radians(58)
 _DISTANCE_IN_SCREENS = 1.6
 _TILES_DOWN = 16
 _LOOK_AHEAD = 1.6
 _HIGHEST_LEVEL = 7
+# The share of the screen's width and height that a fight is kept within, clear of the slots and the plates.
+_CLEAR = 0.86, 0.66
+_SMALLEST_SHARE, _LARGEST_SHARE = 0.5, 1.6
+# It closes in only on a fight of so many, and only to gain this much, so that the picture does not pump.
+_CROWD, _WORTH_CLOSING_IN = 10, 1.2
 
 
 def ease(value: float, goal: float, rate: float, seconds: float) -> float:
@@ -33,6 +38,9 @@ class Camera:
         self.x = self.y = self.z = self.yaw = 0.0
         self.width = self.height = self.zoom = self.pixel = 1
         self._lead = (0.0, 0.0)
+        self._share = self._share_goal = 1.0
+        """Of the chosen zoom. It changes to fit a fight to the screen."""
+        self._frames_fights = True
         self._matrix: Floats = np.eye(4, dtype=np.float32)
 
     @property
@@ -49,16 +57,30 @@ class Camera:
         natural = max(1, round(height / TILE / _TILES_DOWN))
         self.zoom = max(1, natural + zoom_steps)
         self.pixel = max(1, round(min(natural, self.zoom) * 0.6))
+        self._frames_fights = zoom_steps <= 0
+
+    @property
+    def tile_pixels(self) -> float:
+        """A tile's width on the screen, at the focus."""
+        size = TILE * self.zoom * self._share
+        return size if self.slanted else round(size / self.pixel) * self.pixel
 
     @property
     def grid(self) -> float:
         """The steps in a tile. The flat view moves by whole pixels, and perspective has none to keep to."""
-        return 1024 if self.slanted else TILE * self.zoom / self.pixel
+        return 1024 if self.slanted else self.tile_pixels / self.pixel
 
-    def follow(self, x: float, y: float, z: float, heading: tuple[int, int], seconds: float) -> None:
-        lead_x, lead_y = (
-            ease(a, b * _LOOK_AHEAD, 1.6, seconds) for a, b in zip(self._lead, heading, strict=True)
-        )
+    def follow(
+        self, x: float, y: float, z: float, heading: tuple[int, int], seconds: float, fight: Sequence[Point] = ()
+    ) -> None:
+        """It looks ahead, or else keeps the places of a `fight` on the screen."""
+        ahead = heading[0] * _LOOK_AHEAD, heading[1] * _LOOK_AHEAD
+        if fight and self._frames_fights:
+            ahead = self._frame(np.array([(x, y, z), *fight]))
+        else:
+            self._share_goal = 1
+        self._share = ease(self._share, self._share_goal, 3 if fight else 1.5, seconds)
+        lead_x, lead_y = (ease(a, b, 1.6, seconds) for a, b in zip(self._lead, ahead, strict=True))
         self._lead = lead_x, lead_y
         if abs(x - self.x) + abs(y - self.y) > 14:
             self.x, self.y, self.z, self._lead = x, y, z, (0, 0)
@@ -67,9 +89,20 @@ class Camera:
         self.yaw = turn_towards(self.yaw, self.up * math.pi / 2, 10, seconds) if self.slanted else 0
         self._matrix = self.matrix(self.width, self.height)
 
+    def _frame(self, places: Floats) -> tuple[float, float]:
+        """Returns the way from the first place to the middle of them all."""
+        focus = (places.min(axis=0) + places.max(axis=0)) / 2
+        half = np.array([self.width, self.height]) / 2
+        overshoot = (abs(self.project(places - focus + (self.x, self.y, self.z)) - half) / half / _CLEAR).max()
+        fitting = min(max(_SMALLEST_SHARE, self._share / max(0.1, float(overshoot))), _LARGEST_SHARE)
+        if fitting < self._share_goal or (len(places) >= _CROWD and fitting > _WORTH_CLOSING_IN * self._share_goal):
+            self._share_goal = fitting
+        east, south, _ = (focus - places[0]).tolist()
+        return east, south
+
     def matrix(self, width: float, height: float) -> Floats:
         """From a place relative to the focus to clip space, for a picture of so many screen pixels."""
-        across, down = 2 * TILE * self.zoom / width, 2 * TILE * self.zoom / height
+        across, down = 2 * self.tile_pixels / width, 2 * self.tile_pixels / height
         if not self.slanted:
             rows = [[across, 0, 0, 0], [0, -down, down * _FLAT_LIFT, 0], [0, -0.003, -0.005, 0], [0, 0, 0, 1]]
             return np.array(rows, np.float32)
@@ -83,7 +116,7 @@ class Camera:
 
     @property
     def _distance(self) -> float:
-        return _DISTANCE_IN_SCREENS * self.height / (TILE * self.zoom)
+        return _DISTANCE_IN_SCREENS * self.height / self.tile_pixels
 
     @property
     def eye(self) -> tuple[float, float, float]:

@@ -10,7 +10,7 @@ from pyglet import gl
 from clients.desktop.art import font
 from clients.desktop.art.icons import stamp
 from clients.desktop.art.palette import INK, WHITE, Colour
-from clients.desktop.art.shapes import Pixels
+from clients.desktop.art.shapes import Floats, Pixels
 from clients.desktop.render import gpu, shaders
 from clients.desktop.render.system_font import system_glyph
 from protocol.text import without_invisibles
@@ -67,13 +67,15 @@ class Canvas:
         self._regions: dict[Hashable, Region] = {}
         self._shelf = (2, 0, 2)
         self._floats: list[float] = []
+        self._shapes: list[tuple[int, Floats]] = []
+        """Vertices that are no upright boxes, each batch with the number of boxes beneath it."""
         self._hotspots: list[Hotspot] = []
 
     def begin(self, width: int, height: int) -> None:
         self._screen = width, height
         self.scale = max(1, min(width // SMALLEST[0], height // SMALLEST[1]))
         self.width, self.height = width // self.scale, height // self.scale
-        self._floats, self._hotspots = [], []
+        self._floats, self._shapes, self._hotspots = [], [], []
         if self._shelf[1] > _GLYPH_ROWS:
             self.forget_pictures()
 
@@ -94,8 +96,17 @@ class Canvas:
         self._program.use()
         self._atlas.bind()
         self._quads.bind()
-        self._quads.vertices.fill(np.concatenate([corners, texels, rows[..., 8:].repeat(4, 1)], axis=2))
-        self._quads.draw(0, len(rows))
+        quads = np.concatenate([corners, texels, rows[..., 8:].repeat(4, 1)], axis=2)
+        for beneath, shapes in reversed(self._shapes):
+            quads = np.concatenate([quads[:beneath], shapes, quads[beneath:]])
+        self._quads.vertices.fill(quads)
+        self._quads.draw(0, len(quads))
+
+    def shapes(self, corners: Floats, colours: Floats) -> None:
+        """Fill shapes of four corners each. A colour has its opacity as a fourth number."""
+        quads = np.full((len(corners), 4, 8), 1 / _ATLAS, np.float32)
+        quads[..., :2], quads[..., 4:] = corners * self.scale, colours[:, None]
+        self._shapes.append((len(self._floats) // 12, quads))
 
     def fill(
         self, x: float, y: float, width: float, height: float, colour: Colour, opacity: float = 1

@@ -12,7 +12,7 @@ from pyglet import gl
 
 from clients.desktop.art.models import ModelName, model_named
 from clients.desktop.art.palette import INK
-from clients.desktop.art.shapes import TILE, Floats, vertices
+from clients.desktop.art.shapes import Floats, vertices
 from clients.desktop.render import gpu, shaders
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.frame import INSTANCE_FLOATS, Frame
@@ -77,8 +77,8 @@ class Renderer:
         self._plain.texture.bind()
         gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
 
-        left = (camera.width - width * pixel) / 2 + (focus_x - camera.x) * TILE * camera.zoom
-        bottom = (camera.height - height * pixel) / 2 - (focus_y - camera.y) * TILE * camera.zoom
+        left = (camera.width - width * pixel) / 2 + (focus_x - camera.x) * camera.tile_pixels
+        bottom = (camera.height - height * pixel) / 2 - (focus_y - camera.y) * camera.tile_pixels
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         gl.glViewport(round(left), round(bottom), width * pixel, height * pixel)
         self._enlarge_program.use()

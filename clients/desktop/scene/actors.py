@@ -6,7 +6,7 @@ from clients.desktop.art import bases, palette
 from clients.desktop.art.models import ModelName, base_name, turret_name
 from clients.desktop.art.shapes import TILE
 from clients.desktop.limits import MAX_GLIDE_TILES
-from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, Frame
+from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, UNLIT, Frame
 from clients.python_bot import Entity, Intent, Kind, View
 from clients.python_bot.view import health
 
@@ -15,6 +15,9 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 # The mech goes first, then allies, then enemies, so close together that a turn's animations overlap.
 _DELAYS_S = {Kind.ALLY: 0.05, Kind.HOSTILE: 0.1}
 _QUARTER = math.pi / 2
+# A unit is smaller than its tile, so that a crowd has gaps and each shows the colour that it stands on.
+_SIZE = 0.82
+_GARRISONS = {"own": palette.PARTY, "friendly": palette.PARTY}
 
 
 def delay_of(entity: Entity | None) -> float:
@@ -26,14 +29,21 @@ def is_mine(view: View, entity: Entity) -> bool:
 
 
 def tint_of(view: View, entity: Entity) -> palette.Colour:
-    if entity.kind == Kind.HOSTILE:
+    if view.is_hostile(entity):
         return palette.HOSTILE
+    if entity.kind == Kind.HOSTILE:
+        holding = view.holdings.get(entity.owner)
+        return _GARRISONS.get(holding.stance if holding else "", palette.NEUTRAL)
     if is_mine(view, entity):
         return palette.YOURS
     mech = view.entities.get(entity.owner, entity)
     if mech.rival == view.me.id:
-        return palette.ORANGE
+        return palette.RIVAL
     return palette.PARTY if mech.party and mech.party == view.me.party else palette.STRANGER
+
+
+def is_foe(tint: palette.Colour) -> bool:
+    return tint in (palette.HOSTILE, palette.RIVAL)
 
 
 class Actor:
@@ -61,6 +71,7 @@ class Actor:
         self._parts: tuple[str | None, str | None] = (None, None)
         self._base: ModelName = ()
         self._turret: ModelName = ()
+        self._pad: ModelName = ()
         self._chassis = bases.BY_CLASS["mech"]
 
     def face(self, x: float, y: float) -> float:
@@ -95,6 +106,7 @@ class Actor:
         self.acts_next = not self._idle and entity.readiness + gain >= 99
         self._health = health(entity)
         self.tint = tint_of(view, entity)
+        self._pad = ("square_pad",) if is_foe(self.tint) else ("round_pad",)
 
     def animate(self, now: float, seconds: float, closing: float) -> None:
         """`closing` is the share of each gap that closes in this frame."""
@@ -120,14 +132,14 @@ class Actor:
     def show(self, frame: Frame, grid: float) -> None:
         """`grid` is the number of pixels in a tile. Standing on whole pixels keeps a unit from shimmering."""
         _, deck, altitude, turret_scale = self._chassis
-        x, y, size, phase = self.x, self.y, self.size, self._phase
+        x, y, size, phase = self.x, self.y, self.size * _SIZE, self._phase
         if self.lunge > 0.01:
             x, y = x + self.lunge * math.sin(self.yaw), y - self.lunge * math.cos(self.yaw)
         x, y, lively = x * grid // 1 / grid, y * grid // 1 / grid, self.moving or self.acts_next
         z = self.z + (altitude + 0.7 + 0.7 * math.sin(phase)) / TILE if lively or altitude else self.z
         stride = 0.14 if lively else 0 if self._idle else 0.05
         spin = frame.time * 20 if altitude else phase
-        frame.mark("disc", (x + 0.05, y + 0.05, self.z), palette.INK, 0.32, 0.75 if altitude else 1.05)
+        frame.marks[self._pad] += (self.x, self.y, self.z, 0, *self.tint, 0.8, 1, 0, 0, UNLIT)
         if self._means_to_step and not self.moving:
             frame.mark("arrow", (x, y, self.z), self.tint, 0.95 if self.acts_next else 0.4, 1, self.facing)
         frame.solids[self._base] += (x, y, z, self.yaw, *self.tint, BASE_RANK, size, spin, stride, self.flash)
@@ -143,4 +155,4 @@ class Actor:
         self._speed, self.moves_at_once = row["speed"], row["moves_at_once"]
         self._base, self._turret = base_name(view, base), turret_name(view, turret) if turret else ()
         self._chassis = bases.chassis(*self._base[1:])
-        self.top = (self._chassis.altitude + self._chassis.deck + 4) / TILE
+        self.top = (self._chassis.altitude + _SIZE * (self._chassis.deck + 4)) / TILE

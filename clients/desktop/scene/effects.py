@@ -1,4 +1,4 @@
-"""Shots, sparks, explosions and rising numbers. They only decorate, so nothing waits for them."""
+"""Shots, sparks, explosions and rising words. They only decorate, so nothing waits for them."""
 
 import heapq
 import itertools
@@ -102,14 +102,14 @@ class Effects:
 
     def explode(self, at: Point) -> None:
         fire = (p.GOLD, p.ORANGE, p.RED, p.SLATE, p.IRON)
-        for index in range(12):
-            offset = random.uniform(-0.8, 0.8), random.uniform(-0.8, 0.8), random.uniform(0.2, 1.2)
-            life, size = random.uniform(0.45, 0.8), random.uniform(0.35, 0.75)
+        for index in range(8):
+            offset = random.uniform(-0.45, 0.45), random.uniform(-0.45, 0.45), random.uniform(0.1, 0.7)
+            life, size = random.uniform(0.35, 0.6), random.uniform(0.25, 0.5)
             self._sparks.append(
                 Spark("ball", at, offset, 0, self.now + 0.01 * index, life, fire[index % 3 :], size)
             )
-        self._sparks.append(Spark("ball", at, (0, 0, 0.5), 0, self.now, 0.2, (p.GOLD, p.ORANGE), 0.7))
-        self.scatter(at, (p.GOLD, p.NIGHT), 10, -0.3)
+        self._sparks.append(Spark("ball", at, (0, 0, 0.5), 0, self.now, 0.2, (p.GOLD, p.ORANGE), 0.6))
+        self.scatter(at, (p.GOLD, p.NIGHT), 6, -0.3)
 
     def show(self, frame: Frame) -> None:
         for model, start, offset, arc, born, life, colours, size, shrinks in self._sparks:

@@ -67,7 +67,7 @@ class Land:
             if camera.slanted or name[0] not in ("cliff", "brink"):
                 lifted = instances.copy()
                 lifted[:, 2] *= camera.level_height
-                slack = 16 * camera.zoom * (5 if name[0] == "house" else 1.5)
+                slack = camera.tile_pixels * (5 if name[0] == "house" else 1.5)
                 visible = (abs(camera.project(lifted[:, :3]) - middle) < middle + slack).all(axis=1)
                 if visible.any():
                     shown[name] = lifted[visible]

@@ -1,6 +1,7 @@
 """Follows the view from frame to frame, and turns its events into things to see and hear."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 
 from clients.desktop.art import palette as p
@@ -9,15 +10,19 @@ from clients.desktop.art.props import coat_of
 from clients.desktop.art.shapes import Point
 from clients.desktop.limits import MAX_GLIDE_TILES
 from clients.desktop.render.camera import Camera
-from clients.desktop.scene.actors import UNITS, Actor, delay_of, is_mine
+from clients.desktop.scene.actors import UNITS, Actor, delay_of, is_foe
+from clients.desktop.scene.banners import Banners
+from clients.desktop.scene.blows import Blows
 from clients.desktop.scene.effects import SHOT_S, Effects
-from clients.desktop.scene.frame import BASE_RANK, Frame
+from clients.desktop.scene.frame import BASE_RANK, Frame, Layer
 from clients.desktop.scene.land import Land
+from clients.desktop.scene.threats import combatants, threatened_tiles
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, View
-from clients.python_bot.navigation import Place
+from clients.python_bot.navigation import OFFSETS, Place, steps
 
 _EARSHOT = 14
 _FRAMES_PER_SYNC = 4
+_SURVEY_S = 0.1
 
 
 class Scene:
@@ -26,9 +31,17 @@ class Scene:
         self.camera = Camera()
         self.land = Land(view)
         self.effects = Effects()
+        self.blows = Blows()
+        self.banners = Banners()
         self.actors: dict[int, Actor] = {}
         self.fixtures: list[Entity] = []
         """The triggers and the loot."""
+        self.foes: list[Entity] = []
+        """The nearest first."""
+        self._fight: list[Point] = []
+        self._threat_marks: Layer = defaultdict(list)
+        self._surveyed: object = None
+        self._surveyed_at = -math.inf
         self._play, self._catalog = play, view.catalog
         self._frames, self._my_speed = 0, 100
 
@@ -45,6 +58,7 @@ class Scene:
         self.land.update()
         self.effects.update(now)
         turn_s = view.catalog["turn_ms"] / 1000
+        self.blows.update(now, turn_s)
         self._my_speed = view.content("bases", mech.base)["speed"]
         self.fixtures = []
         self._frames += 1
@@ -65,13 +79,38 @@ class Scene:
         closing = 1 - math.exp(-18 * seconds)
         for actor in actors.values():
             actor.animate(now, seconds, closing)
+        if now - self._surveyed_at >= _SURVEY_S:
+            self._surveyed_at = now
+            self._survey(my_place)
         me = actors[mech.id]
-        self.camera.follow(me.x, me.y, me.z, heading, seconds)
+        self.camera.follow(me.x, me.y, me.z, heading, seconds, self._fight)
+
+    def _survey(self, my_place: Place) -> None:
+        """Find the foes, what they threaten, and those that the camera must show."""
+        view = self.view
+        foes = [each.entity for key, each in self.actors.items() if is_foe(each.tint) and key in view.entities]
+        self.foes = sorted(foes, key=lambda each: steps((each.x, each.y), my_place))
+        self._fight = [self.ground(each.x, each.y) for each in combatants(view, foes)]
+        state = my_place, self.camera.slanted, [(each.x, each.y, each.turret, each.powerup) for each in foes]
+        if state != self._surveyed:
+            self._surveyed, marks = state, Frame(0, (0, 0, 0), [], {})
+            self.outline(marks, threatened_tiles(view, foes), p.HOSTILE, "dot", 0.5)
+            self._threat_marks = marks.marks
+
+    def outline(self, frame: Frame, places: set[Place], colour: p.Colour, filling: str, opacity: float) -> None:
+        """Mark an area of the ground, with a line round it."""
+        for x, y in places:
+            at = self.ground(x, y)
+            frame.mark(filling, at, colour, opacity)
+            for side, (east, south) in enumerate(OFFSETS):
+                if (x + east, y + south) not in places:
+                    frame.mark("edge", at, colour, 0.6, 1, side * math.pi / 2)
 
     def frame(self) -> Frame:
         me = self.actors[self.view.me.id]
         sight = me.x, me.y, self.view.catalog["view_radius"]
         frame = Frame(self.effects.now, sight, self.land.patches, self.land.scenery(self.camera))
+        frame.marks |= {name: floats.copy() for name, floats in self._threat_marks.items()}
         grid = self.camera.grid
         for actor in self.actors.values():
             actor.show(frame, grid)
@@ -93,8 +132,13 @@ class Scene:
             case EventKind.HIT | EventKind.REPAIRED:
                 if source and source.kind in UNITS and source is not target:
                     effects.after(delay, lambda: self._fire(source, at))
-                effects.after(delay + SHOT_S, lambda: self._strike(kind, target, at, amount))
+                effects.after(delay + SHOT_S, lambda: self._strike(kind, target, at))
+                if target.kind in UNITS and not far:
+                    shooter = self._actor(source) if source and source.kind in UNITS else None
+                    change = -amount if kind == EventKind.HIT else amount
+                    self.blows.add(shooter, self._actor(target), change, delay + SHOT_S)
             case EventKind.DESTROYED:
+                self.blows.mark_fatal(target.id)
                 if victim:
                     victim.leaves_at = effects.now + delay + SHOT_S
                 effects.after(delay + SHOT_S, lambda: self._blow_up(at))
@@ -109,7 +153,7 @@ class Scene:
             case EventKind.POWERED if 0 < amount <= len(self.view.catalog["items"]):
                 self._announce(self.view.catalog["items"][amount - 1]["name"], at, p.VIOLET, "power")
             case EventKind.LEVELLED:
-                self._announce(f"Level {amount}!", at, p.GOLD, "level")
+                self._announce("" if target is self.view.me else f"Level {amount}!", at, p.GOLD, "level")
             case EventKind.SWITCHED:
                 self._announce("", at, p.WHITE, "switch")
 
@@ -138,14 +182,13 @@ class Scene:
         self.effects.shoot(start, at, turret_class)
         self._sound(turret_class, start)
 
-    def _strike(self, kind: int, target: Entity, at: Point, amount: int) -> None:
+    def _strike(self, kind: int, target: Entity, at: Point) -> None:
         if kind == EventKind.REPAIRED:
-            self._announce(f"+{amount}", at, p.MINT, "power")
+            self._announce("", at, p.MINT, "power")
             return
-        self.effects.caption(f"-{amount}", at, p.ORANGE if is_mine(self.view, target) else p.WHITE)
-        self.effects.scatter(at, (p.WHITE, p.GOLD, p.ORANGE), 4)
+        self.effects.scatter(at, (p.WHITE, p.GOLD, p.ORANGE), 2)
         if actor := self.actors.get(target.id):
-            actor.flash = 0.9
+            actor.flash = 0.5
 
     def _blow_up(self, at: Point) -> None:
         self.effects.explode(at)

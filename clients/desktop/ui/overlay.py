@@ -1,8 +1,6 @@
-"""What floats over the world: bars, names, powerups, numbers and the pointer to the goal."""
+"""What floats over the world: names, labels, speech and the pointer to the goal."""
 
 import math
-import re
-from functools import partial
 
 from clients.desktop.art import icons
 from clients.desktop.art import palette as p
@@ -11,8 +9,9 @@ from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.actors import is_mine
 from clients.desktop.scene.effects import CAPTION_S
 from clients.desktop.scene.frame import Frame
+from clients.desktop.ui.fight import bar_places, draw_fight
 from clients.desktop.ui.widgets import badge, title_of
-from clients.python_bot import Intent, Kind, Order, unpack_place
+from clients.python_bot import Kind, Order, unpack_place
 
 _SPEECH_S = 5
 _NAMED_WITHIN = 3
@@ -32,18 +31,13 @@ def mark_ground(game: Game, frame: Frame) -> None:
 
 def draw_overlay(game: Game, canvas: Canvas) -> None:
     _draw_fixtures(game, canvas)
-    _draw_units(game, canvas)
+    draw_fight(game, canvas)
+    _draw_names(game, canvas)
     captions = game.scene.effects.captions
     points = _on_canvas(game, canvas, [each.at for each in captions])
     for caption, (x, y) in zip(captions, points, strict=True):
         age = (game.now - caption.born) / CAPTION_S
-        text, colour, y = caption.text, caption.colour, y - 18 - 16 * age**0.5
-        if re.fullmatch(r"[-+][0-9]+", text):
-            canvas.picture(
-                (text, colour), partial(icons.numeral, text, colour), x, y, 1.5 if age < 0.15 else 1
-            )
-        else:
-            canvas.text(text, x, y - 10, colour, "centre", opacity=min(1, 4 - 4 * age))
+        canvas.text(caption.text, x, y - 28 - 16 * age**0.5, caption.colour, "centre", opacity=min(1, 4 - 4 * age))
     _draw_pointer(game, canvas)
 
 
@@ -52,34 +46,14 @@ def _on_canvas(game: Game, canvas: Canvas, places: list[tuple[float, float, floa
     return points
 
 
-def _draw_units(game: Game, canvas: Canvas) -> None:
-    view, actors = game.view, list(game.scene.actors.values())
-    tile = 16 * game.scene.camera.zoom / canvas.scale
-    # With small tiles the bars shrink to single screen pixels, so that they do not bury the units.
-    dot = 1 if tile >= 20 else max(1, canvas.scale // 2) / canvas.scale
-    width = round(tile * 0.34 / dot) * 2
-    heads = _on_canvas(game, canvas, [(each.x, each.y, each.z + each.top) for each in actors])
-    for actor, (x, y) in zip(actors, heads, strict=True):
-        entity = actor.entity
-        if not (-20 < x < canvas.width + 20 and 0 < y < canvas.height + 40):
-            continue
-        left, top = x - width * dot // 2, y - tile * 0.28 - 5 * dot
-        if entity.kind != Kind.MECH:
-            colour = p.GOLD if actor.acts_next else p.SILVER
-            readiness = width, width * entity.readiness // 100, colour, 1, actor.moves_at_once
-            canvas.picture(readiness, partial(icons.gauge, *readiness), x, top + 3 * dot, dot)
-            if entity.intent == Intent.ATTACK:
-                canvas.text("!", left - 4, top - 2, p.ORANGE if actor.acts_next else p.STEEL)
-        health = width, max(1, round(width * actor.health)), actor.tint, 2
-        canvas.picture(health, partial(icons.gauge, *health), x, top + dot, dot)
-        if entity.powerup:
-            badge(canvas, view, entity.powerup, left + (width + 7) * dot, top + dot, dot)
-        if entity.kind == Kind.MECH:
-            if not is_mine(view, entity):
-                top -= 11
-                canvas.text(entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4), "centre")
-            if (line := game.speech.get(entity.name)) and game.now - line.at < _SPEECH_S:
-                _tag(canvas, canvas.shorten(line.text, 150), x, top - 14)
+def _draw_names(game: Game, canvas: Canvas) -> None:
+    mechs = [each for each in game.scene.actors.values() if each.entity.kind == Kind.MECH]
+    for actor, (x, top) in zip(mechs, bar_places(game, canvas, mechs), strict=True):
+        if not is_mine(game.view, actor.entity):
+            top -= 12
+            canvas.text(actor.entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4), "centre")
+        if (line := game.speech.get(actor.entity.name)) and game.now - line.at < _SPEECH_S:
+            _tag(canvas, canvas.shorten(line.text, 150), x, top - 15)
 
 
 def _tag(canvas: Canvas, text: str, x: float, y: float) -> None:
