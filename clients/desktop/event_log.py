@@ -1,11 +1,12 @@
-"""Writes log lines for what has just happened to the player's mech and army."""
+"""Writes log lines and raises banners for what has just happened to the player's mech and army."""
 
 from copy import copy
 
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.ui.menu import stacked
-from clients.python_bot import Entity, EventKind, GameEvent
+from clients.desktop.ui.widgets import sentence
+from clients.python_bot import EventKind, GameEvent, notices
 
 _STAT_LINES = {
     "slots": "You have {} slots",
@@ -28,10 +29,23 @@ class EventLog:
         elif kind == EventKind.DESTROYED and target and target.owner == view.me.id and source is not target:
             self._game.log_line(f"Your {view.label(target)} was destroyed.", p.ORANGE)
 
+    def on_notice(self, notice: notices.Notice) -> None:
+        game, banners = self._game, self._game.scene.banners
+        match notice:
+            case notices.Banner(kind, title, text):
+                banners.add(kind, title, text)
+            case notices.Death(cause, credits, things):
+                losses = [f"{credits:,} credits"] * bool(credits) + things
+                banners.add("death", "Mech lost", f"{cause} It cost you {', '.join(losses) or 'nothing'}.")
+                if game.view.army:
+                    game.log_line("Units that survive stay where they are. The map shows them.", p.RED)
+            case notices.Voice(_, name, text):
+                game.log_line(f"{sentence(name)}: {text}", p.ORANGE)
+                game.scene.voice = notice, game.now
+                game.play("voice", 1)
+
     def update(self) -> None:
         game, view, before = self._game, self._game.view, self._mech
-        if view.me.deaths > before.deaths:
-            self._log_death(before)
         if view.me.level > before.level:
             grown = [
                 f" {words.format(limit)}."
@@ -39,6 +53,7 @@ class EventLog:
                 if (limit := getattr(view.me, name)) > getattr(before, name)
             ]
             game.log_line(f"Level {view.me.level}!{''.join(grown)}", p.MINT)
+            game.scene.banners.add("level", f"Level {view.me.level}", "".join(grown).strip())
         if before.shots and not view.me.shots:
             game.log_line("Your mech is out of shots, and can only ram.", p.ORANGE)
         # A quest's reward has a line of its own.
@@ -49,20 +64,9 @@ class EventLog:
                 game.log_line(f"Found: {', '.join(names)}.")
         self._remember()
 
-    def _log_death(self, before: Entity) -> None:
-        game, view = self._game, self._game.view
-        losses = [f"{max(0, before.credits - view.me.credits):,} credits"]
-        if len(game.carried()) < self._carried:
-            losses.append("some cargo")
-        cost = " and ".join(losses)
-        game.log_line(f"Your mech was destroyed, and lost {cost}. The nearest village rebuilds it.", p.RED)
-        if view.army:
-            game.log_line("Units that survive stay where they are. The map shows them.", p.RED)
-
     def _remember(self) -> None:
         view = self._game.view
         self._mech = copy(view.me)
-        self._carried = len(self._game.carried())
         self._owned = {each.id for group in (view.slots, view.inventory, view.army) for each in group}
         self._finished = len(view.quests.finished)
         self._has_gathered = False

@@ -162,6 +162,40 @@ _MINE = Chassis(
     turret_scale=0.55,
 )
 _SMOKESTACKS = pair(box((4, -5, 12), (2, 2, 7), NIGHT) + plate((4, -5, 19), 2, 2, ORANGE))
+_FORT = Chassis(
+    box((0, 0, 0), (24, 22, 7), IRON, top=(0.8, 0.8))
+    + box((0, 0, 7), (15, 14, 7), TINT, top=(0.85, 0.85))
+    + box((0, 7, 9), (8, 2, 2), GOLD)
+    + pair(box((10, 8, 0), (6, 6, 11), DARK_TINT) + box((10, -8, 0), (6, 6, 11), DARK_TINT))
+    + placed(_SMOKESTACKS, (0, 2, -5), 1.4),
+    14,
+    turret_scale=1.2,
+)
+_AIRSHIP = Chassis(
+    pair(
+        box((8, -1, 0), (7, 18, 7), TINT, top=(0.6, 1))
+        + box((8, 11, 0), (7, 6, 7), SILVER, top=(0.6, 0.6), nose=0.3)
+        + box((8, -11, 2), (4, 2, 4), ORANGE)
+    )
+    + box((0, 0, 1), (11, 12, 7), DARK_TINT)
+    + box((0, 7, 2), (7, 3, 4), GOLD, top=(0.8, 0.6))
+    + placed(_SMOKESTACKS, (0, 0, -4), 1),
+    8,
+    7,
+    1.1,
+)
+_GREAT_CARRIER = Chassis(
+    _legs(
+        [f for y in (-10, 9) for f in box((11, y, 0), (7, 9, 3), IRON) + box((11, y, 3), (4, 4, 9), SILVER)]
+    )
+    + box((0, 0, 10), (20, 30, 8), TINT, top=(1.15, 1.05))
+    + plate((0, -3, 18), 14, 22, SLATE)
+    + box((0, 16, 11), (12, 4, 5), GOLD, top=(0.8, 0.6))
+    + pair(box((12, 0, 14), (4, 18, 6), DARK_TINT))
+    + placed(_SMOKESTACKS, (0, -5, 0), 1.5),
+    18,
+    turret_scale=1.3,
+)
 
 BY_CLASS = {
     "mech": _MECH,
@@ -178,6 +212,9 @@ BY_KEY = {
     "scout_mech": _SCOUT,
     "assault_mech": _MECH.plus(pair(box((7, 0, 13), (5, 8, 3), IRON, top=(0.6, 0.8)))),
     "dreadnought": _MECH.plus(_SMOKESTACKS).scaled(1.5),
+    "dreadnought_fort": _FORT,
+    "dreadnought_airship": _AIRSHIP,
+    "great_carrier": _GREAT_CARRIER,
     "crawler": _CRAWLER,
     "troop_carrier": _TRUCK,
     "light_tank": _TANK.scaled(0.86),

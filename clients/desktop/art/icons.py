@@ -54,11 +54,12 @@ def stamp(mask: Mask, colour: p.Colour = (1, 1, 1)) -> Pixels:
     return pixels
 
 
-def numeral(text: str, colour: p.Colour) -> Pixels:
-    """Heavy digits with an outline, to be read over a fight."""
-    mask = np.pad(np.hstack([np.pad(GLYPHS[each][:7], ((0, 0), (0, 2))) for each in text]), 1)
-    mask |= np.roll(mask, 1, 1)
-    return outlined(filled(mask, colour))
+def tally(text: str, colour: p.Colour, back: p.Colour) -> Pixels:
+    """Digits on a plate, to be read over a fight."""
+    mask = np.pad(np.hstack([np.pad(GLYPHS[each][:7], ((0, 0), (0, 1))) for each in text])[:, :-1], 1)
+    pixels = filled(np.pad(np.ones_like(mask), 1), back)
+    pixels[1:-1, 1:-1][mask] = opaque(colour)
+    return outlined(pixels)
 
 
 def wreck(colour: p.Colour) -> Pixels:
@@ -115,13 +116,13 @@ def portrait(model: Model, tint: p.Colour, size: int, degrees: float = 130) -> P
     return outlined(pixels)
 
 
-def pointer(angle: float) -> Pixels:
+def pointer(angle: float, colour: p.Colour) -> Pixels:
     """An arrowhead. The angle is clockwise from the right."""
     y, x = np.mgrid[-9:10, -9:10]
     along, across = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
     head = (abs(across) <= (7 - along) / 2) & (along >= -2.5 - abs(across) / 2)
-    pixels = filled(head, p.GOLD)
-    pixels[head & (across < -0.5)] = opaque(p.ORANGE)
+    pixels = filled(head, colour)
+    pixels[head & (across < -0.5)] = opaque(p.mix(colour, p.WINE, 0.35))
     return outlined(pixels)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clients.desktop.art import bases, props, turrets
+from clients.desktop.art import bases, props, turrets, villages
 from clients.desktop.art.shapes import Model
 from clients.python_bot import View
 
@@ -15,8 +15,8 @@ def model_named(name: ModelName) -> Model:
             return bases.chassis(key, base_class).model
         case ("turret", key, turret_class):
             return turrets.turret(key, turret_class)
-        case ("house", columns, rows, style):
-            return props.house(columns, rows, style)
+        case ("house", columns, rows, variant, region):
+            return villages.house(columns, rows, variant, region)
         case ("trigger", key, effect):
             return props.TRIGGERS.get(key) or props.TRIGGERS.get(effect, props.TRIGGERS["switch"])
     return (props.SCENERY | props.OTHERS)[name[0]]

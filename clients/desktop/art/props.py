@@ -4,7 +4,6 @@ import zlib
 
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import (
-    TILE,
     TINT,
     Model,
     Motion,
@@ -96,42 +95,6 @@ SCENERY: dict[str, Model] = {
     "brink": panel((0, -8.1, LEVEL - 1.5), 16, 1.5, TINT),
 }
 
-_ROOFS = (p.BRICK, p.mix(p.SEA, p.SLATE, 0.45), p.mix(p.ORANGE, p.EARTH, 0.5), p.mix(p.WINE, p.BRICK, 0.35))
-
-
-def house(columns: int, rows: int, style: int) -> Model:
-    """One building over a rectangle of tiles."""
-    width, depth, roof = columns * TILE - 3, rows * TILE - 3, _ROOFS[style % len(_ROOFS)]
-    model = box((0, 0, 0), (width, depth, 2), p.STEEL)[:4] + box((0, 0, 2), (width, depth, 11), p.SAND)[:4]
-    for degrees, count, away in (
-        (0, columns, depth),
-        (90, rows, width),
-        (180, columns, depth),
-        (270, rows, width),
-    ):
-        front: Model = []
-        for index in range(count):
-            x, y = (index - (count - 1) / 2) * TILE, -away / 2 - 0.1
-            if index == count // 2 and degrees % 180 == 0:
-                front += panel((x, y, 0), 7, 10, p.BARK) + panel((x, y - 0.1, 0), 5, 9, p.EARTH)
-            else:
-                front += panel((x, y, 4), 8, 6, p.BARK) + panel((x, y - 0.1, 5), 6, 4, p.GOLD)
-        model += placed(front, degrees=degrees)
-    courses = 2 + min(columns, rows)
-    inset = (min(width, depth) + 1) / courses
-    for course in range(courses):
-        across, along = width + 3 - course * inset * 0.6, depth + 3 - course * inset
-        shade = p.mix(roof, p.WHITE, 0.05 * course) if course % 2 else p.mix(roof, p.INK, 0.1)
-        top = (1 - inset * 0.6 / across, 1 - inset / along)
-        model += box((0, 0, 13 + course * 2.4), (across, along, 2.4), shade, top)
-    stack = (width / 4, depth / 5, 14)
-    return (
-        model
-        + box(stack, (4, 4, courses * 2.4), p.STEEL)
-        + plate((*stack[:2], 14 + courses * 2.4), 2, 2, p.INK)
-    )
-
-
 _CHEST = box((0, 0, 0), (12, 8, 5), p.EARTH) + pair(box((4, 0, 0), (2, 8.4, 5.1), p.GOLD))
 _POD = (
     box((0, 0, 0), (16, 2, 5), p.SLATE, top=(0.6, 1))
@@ -139,6 +102,11 @@ _POD = (
     + drum((0, 0, 6), 6, 2, p.ORANGE)
 )
 _POSTS = pair(box((7, 0, 0), (3, 6, 15), p.STEEL)) + box((0, 0, 14), (16, 5, 2), p.SILVER)
+_FLAGPOLE = (
+    drum((0, 0, 0), 6, 3, p.STEEL, top=0.7, sides=8)
+    + box((0, 0, 3), (1.6, 1.6, 27), p.WHITE)
+    + drum((0, 0, 30), 1.8, 2.4, p.GOLD, top=0.4)
+)
 TRIGGERS: dict[str, Model] = {
     "repair": drum((0, 0, 0), 8, 2, p.WHITE, top=0.9, sides=8)
     + plate((0, 0, 2), 10, 4, p.MINT)
@@ -173,6 +141,19 @@ TRIGGERS: dict[str, Model] = {
     + box((0, 0, 5), (12, 2, 9), p.CLAY, lean=1)
     + box((0, 0.3, 8), (8, 2.6, 1), p.BARK)
     + box((-1, 0.6, 11), (6, 2.6, 1), p.BARK),
+    "notice_board": pair(box((6.5, 0, 0), (2, 2, 16), p.BARK))
+    + box((0, 0, 5), (12, 1.6, 10), p.EARTH)
+    + box((0, 0, 15), (17, 5, 3), p.BRICK, top=(1, 0.1))
+    + [
+        face
+        for x, z, colour in ((-3.6, 8, p.WHITE), (0, 7, p.GOLD), (3.6, 8.5, p.WHITE))
+        for face in box((x, 0, z), (2.8, 2, 5), colour)
+    ],
+    "flag": _FLAGPOLE
+    + box((7.5, 0, 17), (14, 1.4, 12), TINT, lean=1.5)
+    + box((7.5, 0.6, 21), (4, 2.6, 4), p.WHITE, lean=0.5),
+    "wild_flag": _FLAGPOLE
+    + [f for z, w in ((25, 12), (21, 7), (17, 10)) for f in box((w / 2, 0, z), (w, 1.4, 3.6), p.SILVER)],
     "person": pair(box((1.5, 0, 0), (2, 2, 3), p.NIGHT) + box((4, 0, 4), (2, 2, 4), p.SAND))
     + box((0, 0, 3), (7, 4, 6), TINT, top=(0.85, 0.9))
     + box((0, 0, 9), (5, 4, 5), p.SAND)
@@ -198,8 +179,8 @@ OTHERS: dict[str, Model] = {
     "spark": plate((0, 0, 0), 18, 20, TINT),
     "ball": drum((0, 0, -7), 5, 7, TINT, top=1.7) + drum((0, 0, 0), 8.5, 7, TINT, top=0.55),
     "disc": drum((0, 0, 0), 8.4, 0.2, TINT)[6:],
-    "round_pad": drum((0, 0, 0), 8, 0.2, 0.8, sides=8)[8:],
-    "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.8),
+    "round_pad": drum((0, 0, 0), 8.2, 0.2, 0.7, sides=8)[8:],
+    "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.62),
     "dot": placed(plate((0, 0, 0.2), 2.4, 2.4, TINT), degrees=45),
     "edge": plate((0, 7.4, 0.2), 16, 1.2, TINT),
     "square": plate((0, 0, 0.3), 14, 14, TINT),

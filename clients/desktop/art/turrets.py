@@ -37,6 +37,8 @@ BY_KEY: dict[str, Model] = {
     "guided_missile": box((0, 0, 0), (4, 10, 3), p.WHITE)
     + box((0, 7, 0), (4, 4, 3), p.RED, nose=0.1)
     + box((0, -4, 1), (9, 3, 1), p.RED, nose=0.4),
+    "great_gun": drum((0, 0, 0), 6, 4, p.SAND, top=0.8, sides=8)
+    + pair(box((2.2, 8, 1), (2.4, 10, 2.4), p.SAND) + box((2.2, 13, 0.6), (3.2, 2, 3.2), p.NIGHT)),
     "mortar": placed(BY_CLASS["artillery"], scale=0.8),
 }
 _SHOTS = {

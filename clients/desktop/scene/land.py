@@ -1,6 +1,7 @@
 """The land that the player has seen. It outlasts the SDK's memory, for the map's sake."""
 
 from collections import defaultdict
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -9,9 +10,11 @@ from clients.desktop.art.icons import opaque
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.palette import INK
 from clients.desktop.art.shapes import Floats, Pixels
+from clients.desktop.art.villages import BY_REGION, USUAL_REGION
 from clients.desktop.limits import MAX_REMEMBERED_PATCHES
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.patches import MARGIN, SIDE, Grid, Patch, Tileset, build_patch
+from clients.desktop.scene.places import village_at
 from clients.python_bot import View
 from clients.python_bot.navigation import Place
 
@@ -21,7 +24,11 @@ _AROUND = list(product((-1, 0, 1), repeat=2))
 class Land:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._tileset = Tileset(view)
+        self._tilesets = cache(partial(Tileset, view))
+        self._tileset = self._tilesets(USUAL_REGION)
+        self._world_map = view.world_map
+        self._regions: dict[Place, str] = {}
+        """Of the patches that are built."""
         self._seen: dict[Place, Grid] = {}
         """Each patch's tiles and levels."""
         self._built: dict[Place, Patch] = {}
@@ -44,6 +51,9 @@ class Land:
         for index, place in enumerate(near):
             if place not in self._seen or index == self._rechecks / 8 % len(near):
                 self._read(place)
+        if self._world_map is not self._view.world_map:
+            self._world_map = self._view.world_map
+            self._stale |= {place for place in self._built if self._regions[place] != self._region(place)}
         near = [place for place in near if place in self._seen]
         missing = [place for place in near if place not in self._built]
         # Walking uncovers a row of patches in the haze, and those can take a frame each.
@@ -53,6 +63,7 @@ class Land:
         self._built = {place: self._built[place] for place in near if place in self._built}
         if self.patches != (patches := list(self._built.values())):
             self.patches = patches
+            self._regions = {place: self._regions[place] for place in self._built}
             parts = defaultdict(list)
             for patch in patches:
                 for name, instances in patch.scenery.items():
@@ -110,5 +121,10 @@ class Land:
             if (seen := self._seen.get((place[0] + x, place[1] + y))) is not None:
                 wide[:, (y + 1) * SIDE : (y + 2) * SIDE, (x + 1) * SIDE : (x + 2) * SIDE] = seen
         tiles, levels = wide[:, SIDE - MARGIN : 2 * SIDE + MARGIN, SIDE - MARGIN : 2 * SIDE + MARGIN]
-        self._built[place] = build_patch(self._tileset, place[0] * SIDE, place[1] * SIDE, tiles, levels)
+        region = self._regions[place] = self._region(place)
+        self._built[place] = build_patch(self._tilesets(region), place[0] * SIDE, place[1] * SIDE, tiles, levels)
         self._stale.discard(place)
+
+    def _region(self, place: Place) -> str:
+        village = village_at(self._view, (place[0] * SIDE + SIDE // 2, place[1] * SIDE + SIDE // 2))
+        return village.region if village and village.region in BY_REGION else USUAL_REGION

@@ -11,6 +11,7 @@ from clients.desktop.art import palette
 from clients.desktop.art.ground import BUILT, SWATCH, Look, look_of, swatch
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.shapes import TILE, Floats, Pixels, Point
+from clients.desktop.art.villages import village_looks
 from clients.python_bot import View
 
 SIDE = 16
@@ -42,12 +43,13 @@ class Patch:
 
 
 class Tileset:
-    """The looks of a world's tiles, by their place in the catalog."""
+    """The looks of a world's tiles, by their place in the catalog, with villages in one region's style."""
 
-    def __init__(self, view: View) -> None:
-        rows = view.catalog["tiles"]
+    def __init__(self, view: View, region: str) -> None:
+        rows, local = view.catalog["tiles"], village_looks(region)
+        self.region = region
         self.numbers = {row["key"]: number for number, row in enumerate(rows)}
-        self.looks: list[Look] = [look_of(row) for row in rows]
+        self.looks: list[Look] = [local.get(row["key"]) or look_of(row) for row in rows]
         self.swatches = 255 * np.concatenate([swatch(look).reshape(-1, 3) for look in self.looks])
         self.water = np.array([row["surface"] == "water" for row in rows])
         self.built = np.array([look.pattern in BUILT for look in self.looks])
@@ -95,8 +97,8 @@ def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid
         light[shadow_y, shadow_x] *= 0.7
         if 0 <= x < SIDE and 0 <= y < SIDE:
             at = left + x + (columns - 1) / 2, top + y + (rows - 1) / 2, heights[row][column]
-            style = _noise(left + x, top + y) % 4
-            scenery["house", columns, rows, style] += _instance(at, 0, (1, 1, 1), rank=0.55)
+            variant = _noise(left + x, top + y) % 4
+            scenery["house", columns, rows, variant, tileset.region] += _instance(at, 0, (1, 1, 1), rank=0.55)
     return Patch(
         _paint(tileset, left, top, tiles, levels, light),
         _shape(left, top, levels[MARGIN:-MARGIN, MARGIN:-MARGIN]),

@@ -16,8 +16,9 @@ from clients.desktop.scene.blows import Blows
 from clients.desktop.scene.effects import SHOT_S, Effects
 from clients.desktop.scene.frame import BASE_RANK, Frame, Layer
 from clients.desktop.scene.land import Land
+from clients.desktop.scene.places import STANCE_COLOURS, holding_of
 from clients.desktop.scene.threats import combatants, threatened_tiles
-from clients.python_bot import Entity, EventKind, GameEvent, Kind, View
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, notices
 from clients.python_bot.navigation import OFFSETS, Place, steps
 
 _EARSHOT = 14
@@ -33,12 +34,14 @@ class Scene:
         self.effects = Effects()
         self.blows = Blows()
         self.banners = Banners()
+        self.voice: tuple[notices.Voice, float] | None = None
+        """What a boss said last, and when."""
         self.actors: dict[int, Actor] = {}
         self.fixtures: list[Entity] = []
         """The triggers and the loot."""
         self.foes: list[Entity] = []
         """The nearest first."""
-        self._fight: list[Point] = []
+        self.fight: list[Point] = []
         self._threat_marks: Layer = defaultdict(list)
         self._surveyed: object = None
         self._surveyed_at = -math.inf
@@ -83,15 +86,16 @@ class Scene:
             self._surveyed_at = now
             self._survey(my_place)
         me = actors[mech.id]
-        self.camera.follow(me.x, me.y, me.z, heading, seconds, self._fight)
+        self.camera.follow(me.x, me.y, me.z, heading, seconds, self.fight)
 
     def _survey(self, my_place: Place) -> None:
         """Find the foes, what they threaten, and those that the camera must show."""
         view = self.view
         foes = [each.entity for key, each in self.actors.items() if is_foe(each.tint) and key in view.entities]
         self.foes = sorted(foes, key=lambda each: steps((each.x, each.y), my_place))
-        self._fight = [self.ground(each.x, each.y) for each in combatants(view, foes)]
-        state = my_place, self.camera.slanted, [(each.x, each.y, each.turret, each.powerup) for each in foes]
+        self.fight = [self.ground(each.x, each.y) for each in combatants(view, foes)]
+        guns = [(each.x, each.y, each.turret, each.powerup) for each in foes]
+        state = my_place, self.camera.slanted, self.land.revision, guns
         if state != self._surveyed:
             self._surveyed, marks = state, Frame(0, (0, 0, 0), [], {})
             self.outline(marks, threatened_tiles(view, foes), p.HOSTILE, "dot", 0.5)
@@ -188,7 +192,7 @@ class Scene:
             return
         self.effects.scatter(at, (p.WHITE, p.GOLD, p.ORANGE), 2)
         if actor := self.actors.get(target.id):
-            actor.flash = 0.5
+            actor.flash = 0.4
 
     def _blow_up(self, at: Point) -> None:
         self.effects.explode(at)
@@ -201,13 +205,18 @@ class Scene:
         frame.mark("disc", at, p.INK, 0.25, 0.8)
         if entity.kind == Kind.TRIGGER:
             key, effect = entity.trigger, self.view.content("triggers", entity.trigger)["effect"]
-            if effect == "chest" and (entity.x, entity.y) in self.view.quests.opened:
+            coat = coat_of(str(entity.trigger))
+            if effect == "flag":
+                holding = holding_of(self.view, entity)
+                key = "flag" if entity.owner else "wild_flag"
+                coat, yaw = p.from_number(holding.colour), yaw + 0.15 * math.sin(phase)
+                frame.mark("ring", at, STANCE_COLOURS.get(holding.stance, p.NEUTRAL), 0.9)
+            elif effect == "chest" and (entity.x, entity.y) in self.view.quests.opened:
                 key, effect = f"open_{key}", "open_chest"
             elif effect in ("door", "gate"):
                 east = self.view.tile(entity.x + 1, entity.y)
                 north = self.view.tile(entity.x, entity.y - 1)
                 yaw = math.pi / 2 if east and north and east.surface != north.surface == "solid" else 0
-            coat = coat_of(str(entity.trigger))
             frame.solids["trigger", key, effect] += (*at, yaw, *coat, BASE_RANK, 1, phase, 0, 0)
         elif entity.kind == Kind.LOOT:
             glint = max(0, math.sin(phase * 2 + entity.id)) ** 8 * 0.5

@@ -6,6 +6,7 @@ import numpy as np
 
 from clients.desktop.art import icons
 from clients.desktop.art import palette as p
+from clients.desktop.art.font import GLYPHS
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.actors import Actor, is_foe
@@ -16,7 +17,7 @@ from clients.python_bot import Intent, Kind
 
 # All bars float at one height, in tiles, so that those of a crowd form rows and never overlap.
 _BAR_HEIGHT, _BODY_HEIGHT = 0.55, 0.3
-_FOE_SHOT, _FRIEND_SHOT = p.from_hex("ff5a47"), p.from_hex("8fe3ff")
+_FOE_SHOT, _FRIEND_SHOT = p.from_hex("ff6a4d"), p.from_hex("8fe3ff")
 # In tiles: an arrow's gaps at its source and its target, and how far it keeps right of one that comes back.
 _TAIL_GAP, _TIP_GAP, _KEEP_RIGHT = 0.05, 0.24, 0.16
 _SHAFT, _HEAD_LENGTH, _HEAD_WIDTH, _RIM = 0.028, 0.22, 0.11, 0.022
@@ -86,7 +87,7 @@ def _draw_bars(game: Game, canvas: Canvas, tile: float) -> None:
             readiness = width, width * entity.readiness // 100, colour, 1, actor.moves_at_once
             canvas.picture(readiness, partial(icons.gauge, *readiness), x, y + 2 * dot, dot)
             if entity.intent == Intent.ATTACK and actor.acts_next:
-                canvas.picture(("!", p.GOLD), partial(icons.numeral, "!", p.GOLD), x - (width / 2 + 2) * dot, y, dot)
+                canvas.picture(("!", p.GOLD), partial(icons.stamp, GLYPHS["!"], p.GOLD), x - (width / 2 + 2) * dot, y, dot)
         health = width, max(1, round(width * actor.health)), actor.tint, 2
         canvas.picture(health, partial(icons.gauge, *health), x, y, dot)
         if entity.powerup:
@@ -103,5 +104,5 @@ def _draw_tallies(game: Game, canvas: Canvas, tile: float) -> None:
             canvas.picture(("wreck", tint), partial(icons.wreck, tint), x, y, dot)
         if tally.change:
             text = f"+{tally.change}" if tally.change > 0 else str(tally.change)
-            colour = p.MINT if tally.change > 0 else p.WHITE if is_foe(tally.unit.tint) else p.GOLD
-            canvas.picture((text, colour), partial(icons.numeral, text, colour), x, y, dot)
+            look = text, p.MINT if tally.change > 0 else p.WHITE, p.mix(tally.unit.tint, p.INK, 0.55)
+            canvas.picture(look, partial(icons.tally, *look), x, y + 2 * dot, dot)
