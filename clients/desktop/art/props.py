@@ -102,6 +102,22 @@ _POD = (
     + drum((0, 0, 6), 6, 2, p.ORANGE)
 )
 _POSTS = pair(box((7, 0, 0), (3, 6, 15), p.STEEL)) + box((0, 0, 14), (16, 5, 2), p.SILVER)
+_PERSON = (
+    pair(box((1.5, 0, 0), (2, 2, 3), p.NIGHT) + box((4, 0, 4), (2, 2, 4), p.SAND))
+    + box((0, 0, 3), (7, 4, 6), TINT, top=(0.85, 0.9))
+    + box((0, 0, 9), (5, 4, 5), p.SAND)
+    + pair(panel((1.4, -2.1, 11), 1, 1.8, p.INK))
+    + box((0, 0.6, 13.5), (6, 4.4, 2), p.BARK, top=(0.7, 0.7))
+)
+_HULK = placed(
+    box((0, 0, 1), (9, 15, 4), p.mix(p.BRICK, p.BARK, 0.5))
+    + box((0, 4, 5), (8, 5, 4), p.IRON, top=(0.8, 0.6))
+    + box((5, -4, 0), (2, 4, 4), p.NIGHT)
+    + box((-5, 4, 0), (2, 4, 4), p.NIGHT),
+    degrees=65,
+) + drum((5, -6, 0), 2.6, 1.6, p.NIGHT)
+_WRECK = _HULK + box((-3, -1.5, 5), (6, 6, 4), p.CLAY) + plate((-3, -1.5, 9), 2, 6, p.GOLD)
+_PLINTH = drum((0, 0, 0), 7, 2, p.STEEL, top=0.9, sides=8)
 _FLAGPOLE = (
     drum((0, 0, 0), 6, 3, p.STEEL, top=0.7, sides=8)
     + box((0, 0, 3), (1.6, 1.6, 27), p.WHITE)
@@ -154,11 +170,50 @@ TRIGGERS: dict[str, Model] = {
     + box((7.5, 0.6, 21), (4, 2.6, 4), p.WHITE, lean=0.5),
     "wild_flag": _FLAGPOLE
     + [f for z, w in ((25, 12), (21, 7), (17, 10)) for f in box((w / 2, 0, z), (w, 1.4, 3.6), p.SILVER)],
-    "person": pair(box((1.5, 0, 0), (2, 2, 3), p.NIGHT) + box((4, 0, 4), (2, 2, 4), p.SAND))
-    + box((0, 0, 3), (7, 4, 6), TINT, top=(0.85, 0.9))
-    + box((0, 0, 9), (5, 4, 5), p.SAND)
-    + pair(panel((1.4, -2.1, 11), 1, 1.8, p.INK))
-    + box((0, 0.6, 13.5), (6, 4.4, 2), p.BARK, top=(0.7, 0.7)),
+    "person": _PERSON,
+    "courier": _PERSON
+    + box((0, -1, 14), (7, 7, 2), p.GOLD, top=(0.7, 0.6))
+    + box((4.5, -2, 2), (5, 3, 5), p.CLAY),
+    "pilgrim": _PERSON + drum((0, 0, 14), 6, 3, p.SAND, top=0.1) + box((6, -1, 0), (1.2, 1.2, 18), p.BARK),
+    "pedlar": placed(_PERSON, (-5, -2, 0), 0.9)
+    + box((3, 1, 3), (10, 9, 5), p.EARTH)
+    + [face for y in (-4, 6) for face in box((3, y, 0), (6, 1.4, 6), p.BARK, top=(0.6, 1))]
+    + box((3, 1, 8), (10, 9, 6), TINT, top=(1, 0.3)),
+    "road_wreck": _WRECK,
+    "rigged_wreck": _WRECK,
+    "open_road_wreck": _HULK,
+    "open_rigged_wreck": _HULK,
+    "field_pad": box((0, 0, 0), (14, 14, 1.5), p.OLIVE)
+    + plate((0, 0, 1.5), 9, 3, p.MINT)
+    + plate((0, 0, 1.5), 3, 9, p.MINT)
+    + box((5, 6, 0), (5, 4, 7), p.IRON),
+    "monument_plains": _PLINTH
+    + box((0, 0, 2), (1.8, 1.8, 26), p.WHITE)
+    + drum((0, 0, 22), 5, 2, p.LIME, sides=8)
+    + [
+        face
+        for index, colour in enumerate((p.RED, p.GOLD, p.SKY, p.VIOLET))
+        for face in placed(box((0, 7, 3), (2, 1, 19), colour, lean=-4), degrees=45 + 90 * index)
+    ],
+    "monument_forest": drum((0, 0, 0), 8, 4, p.BARK, top=0.7)
+    + drum((0, 0, 4), 5.6, 16, p.EARTH)
+    + drum((0, 0, 20), 5, 0.3, p.SAND)
+    + pair(box((2.4, -4.6, 14), (2.4, 1.4, 2.4), p.GOLD) + box((7, 0, 13), (4, 2, 8), p.FERN, top=(0.3, 1)))
+    + box((0, -4.6, 8), (6, 1.4, 2), p.INK),
+    "monument_desert": _PLINTH
+    + box((0, 0, 2), (8, 8, 20), p.IRON, top=(0.2, 0.2))
+    + moving(box((0, 0, 22), (18, 3, 2), p.WHITE) + box((0, 0, 22), (3, 18, 2), p.BRICK), Motion.ROTOR),
+    "monument_marsh": pair([f for y in (-4, 4) for f in box((4, y, 0), (1.6, 1.6, 14), p.BARK)])
+    + box((0, 0, 13), (12, 12, 2), p.CLAY)
+    + box((0, 0, 15), (7, 7, 8), p.GOLD)
+    + box((0, 0, 23), (8, 8, 4), p.NIGHT, top=(0.1, 0.1)),
+    "monument_highlands": drum((0, 0, 0), 8, 7, p.IRON, top=0.8)
+    + drum((0.6, 0, 7), 5.8, 6, p.STEEL, top=0.8)
+    + drum((-0.5, 0, 13), 4, 5, p.SILVER, top=0.7)
+    + drum((0, 0, 18), 2.2, 4, p.VIOLET, top=0.5),
+    "monument_snow": _PLINTH
+    + drum((0, 0, 2), 2.6, 9, p.SLATE, top=2.7)
+    + moving(drum((0, 0, 11), 5.5, 9, p.ORANGE, 0, 4) + drum((2, 0, 11), 4, 12, p.GOLD, 0, 4), Motion.ROTOR),
     "shop": box((0, -2, 0), (14, 9, 5), p.EARTH)
     + box((-4, -4, 5), (3, 3, 2), p.GOLD)
     + box((3, -4, 5), (4, 3, 2), p.SKY)

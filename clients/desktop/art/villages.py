@@ -17,7 +17,6 @@ class Style(NamedTuple):
     has_stilts: bool = False
 
 
-_RUST = p.mix(p.BRICK, p.BARK, 0.45)
 _THATCH = p.mix(p.GOLD, p.OLIVE, 0.55)
 BY_REGION = {
     "plains": Style(
@@ -63,16 +62,17 @@ BY_REGION = {
         BY_KEY["snow"],
         Look(p.mix(p.FROST, p.STEEL, 0.6), p.WHITE, "cobbles"),
     ),
-    "wastes": Style(
-        _RUST,
-        (p.IRON, p.ORANGE),
-        0,
-        Look(p.mix(p.OLIVE, p.IRON, 0.55), p.SAND, "grit"),
-        Look(p.mix(p.STEEL, _RUST, 0.3), p.NIGHT, "slabs"),
-    ),
 }
 USUAL_REGION = "plains"
-"""Its style serves for a village whose region is not known, or is an operator's own."""
+"""Its style serves for an operator's own regions too."""
+REGION_OF_GROUND = {
+    "grass": "plains",
+    "moss": "forest",
+    "sand": "desert",
+    "mud": "marsh",
+    "heath": "highlands",
+    "snow": "snow",
+}
 
 
 def village_looks(region: str) -> dict[str, Look]:
@@ -89,7 +89,9 @@ def house(columns: int, rows: int, variant: int, region: str) -> Model:
     """One building over a rectangle of tiles."""
     style = BY_REGION[region]
     width, depth, roof = columns * TILE - 3, rows * TILE - 3, style.roofs[variant % len(style.roofs)]
-    model = box((0, 0, 0), (width, depth, 2), p.STEEL)[:4] + box((0, 0, 2), (width, depth, 11), style.walls)[:4]
+    model = (
+        box((0, 0, 0), (width, depth, 2), p.STEEL)[:4] + box((0, 0, 2), (width, depth, 11), style.walls)[:4]
+    )
     for degrees, count, away in (
         (0, columns, depth),
         (90, rows, width),

@@ -40,7 +40,8 @@ class Camera:
         self._lead = (0.0, 0.0)
         self._share = self._share_goal = 1.0
         """Of the chosen zoom. It changes to fit a fight to the screen."""
-        self._frames_fights = True
+        self.is_zoomed_in = False
+        """By the player, who then wants no fight to move it."""
         self._matrix: Floats = np.eye(4, dtype=np.float32)
 
     @property
@@ -57,7 +58,7 @@ class Camera:
         natural = max(1, round(height / TILE / _TILES_DOWN))
         self.zoom = max(1, natural + zoom_steps)
         self.pixel = max(1, round(min(natural, self.zoom) * 0.6))
-        self._frames_fights = zoom_steps <= 0
+        self.is_zoomed_in = zoom_steps > 0
 
     @property
     def tile_pixels(self) -> float:
@@ -71,15 +72,21 @@ class Camera:
         return 1024 if self.slanted else self.tile_pixels / self.pixel
 
     def follow(
-        self, x: float, y: float, z: float, heading: tuple[int, int], seconds: float, fight: Sequence[Point] = ()
+        self,
+        x: float,
+        y: float,
+        z: float,
+        heading: tuple[int, int],
+        seconds: float,
+        shown: Sequence[Point] = (),
     ) -> None:
-        """It looks ahead, or else keeps the places of a `fight` on the screen."""
+        """It looks ahead, or else keeps the places in `shown` on the screen."""
         ahead = heading[0] * _LOOK_AHEAD, heading[1] * _LOOK_AHEAD
-        if fight and self._frames_fights:
-            ahead = self._frame(np.array([(x, y, z), *fight]))
+        if shown:
+            ahead = self._frame(np.array([(x, y, z), *shown]))
         else:
             self._share_goal = 1
-        self._share = ease(self._share, self._share_goal, 3 if fight else 1.5, seconds)
+        self._share = ease(self._share, self._share_goal, 3 if shown else 1.5, seconds)
         lead_x, lead_y = (ease(a, b, 1.6, seconds) for a, b in zip(self._lead, ahead, strict=True))
         self._lead = lead_x, lead_y
         if abs(x - self.x) + abs(y - self.y) > 14:
@@ -93,9 +100,13 @@ class Camera:
         """Returns the way from the first place to the middle of them all."""
         focus = (places.min(axis=0) + places.max(axis=0)) / 2
         half = np.array([self.width, self.height]) / 2
-        overshoot = (abs(self.project(places - focus + (self.x, self.y, self.z)) - half) / half / _CLEAR).max()
+        overshoot = (
+            abs(self.project(places - focus + (self.x, self.y, self.z)) - half) / half / _CLEAR
+        ).max()
         fitting = min(max(_SMALLEST_SHARE, self._share / max(0.1, float(overshoot))), _LARGEST_SHARE)
-        if fitting < self._share_goal or (len(places) >= _CROWD and fitting > _WORTH_CLOSING_IN * self._share_goal):
+        if fitting < self._share_goal or (
+            len(places) >= _CROWD and fitting > _WORTH_CLOSING_IN * self._share_goal
+        ):
             self._share_goal = fitting
         east, south, _ = (focus - places[0]).tolist()
         return east, south

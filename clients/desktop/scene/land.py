@@ -10,12 +10,12 @@ from clients.desktop.art.icons import opaque
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.palette import INK
 from clients.desktop.art.shapes import Floats, Pixels
-from clients.desktop.art.villages import BY_REGION, USUAL_REGION
+from clients.desktop.art.villages import BY_REGION, REGION_OF_GROUND, USUAL_REGION
 from clients.desktop.limits import MAX_REMEMBERED_PATCHES
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.patches import MARGIN, SIDE, Grid, Patch, Tileset, build_patch
-from clients.desktop.scene.places import village_at
-from clients.python_bot import View
+from clients.desktop.scene.places import Villages
+from clients.python_bot import Entity, View
 from clients.python_bot.navigation import Place
 
 _AROUND = list(product((-1, 0, 1), repeat=2))
@@ -26,9 +26,7 @@ class Land:
         self._view = view
         self._tilesets = cache(partial(Tileset, view))
         self._tileset = self._tilesets(USUAL_REGION)
-        self._world_map = view.world_map
-        self._regions: dict[Place, str] = {}
-        """Of the patches that are built."""
+        self.villages = Villages()
         self._seen: dict[Place, Grid] = {}
         """Each patch's tiles and levels."""
         self._built: dict[Place, Patch] = {}
@@ -51,9 +49,6 @@ class Land:
         for index, place in enumerate(near):
             if place not in self._seen or index == self._rechecks / 8 % len(near):
                 self._read(place)
-        if self._world_map is not self._view.world_map:
-            self._world_map = self._view.world_map
-            self._stale |= {place for place in self._built if self._regions[place] != self._region(place)}
         near = [place for place in near if place in self._seen]
         missing = [place for place in near if place not in self._built]
         # Walking uncovers a row of patches in the haze, and those can take a frame each.
@@ -63,12 +58,15 @@ class Land:
         self._built = {place: self._built[place] for place in near if place in self._built}
         if self.patches != (patches := list(self._built.values())):
             self.patches = patches
-            self._regions = {place: self._regions[place] for place in self._built}
             parts = defaultdict(list)
             for patch in patches:
                 for name, instances in patch.scenery.items():
                     parts[name].append(instances)
             self._scenery = {name: np.concatenate(each) for name, each in parts.items()}
+
+    def learn_villages(self, fixtures: list[Entity]) -> None:
+        if self.villages.learn(fixtures):
+            self._stale |= self._built.keys()
 
     def scenery(self, camera: Camera) -> dict[ModelName, Floats]:
         """The instances that may be on the screen."""
@@ -121,10 +119,22 @@ class Land:
             if (seen := self._seen.get((place[0] + x, place[1] + y))) is not None:
                 wide[:, (y + 1) * SIDE : (y + 2) * SIDE, (x + 1) * SIDE : (x + 2) * SIDE] = seen
         tiles, levels = wide[:, SIDE - MARGIN : 2 * SIDE + MARGIN, SIDE - MARGIN : 2 * SIDE + MARGIN]
-        region = self._regions[place] = self._region(place)
-        self._built[place] = build_patch(self._tilesets(region), place[0] * SIDE, place[1] * SIDE, tiles, levels)
+        region = self._region(place, wide[0])
+        self._built[place] = build_patch(
+            self._tilesets(region), place[0] * SIDE, place[1] * SIDE, tiles, levels
+        )
         self._stale.discard(place)
 
-    def _region(self, place: Place) -> str:
-        village = village_at(self._view, (place[0] * SIDE + SIDE // 2, place[1] * SIDE + SIDE // 2))
-        return village.region if village and village.region in BY_REGION else USUAL_REGION
+    def _region(self, place: Place, tiles: Grid) -> str:
+        """Of the village here. Until its monument is seen, that is guessed from the ground round about."""
+        if village := self.villages.at((place[0] * SIDE + SIDE // 2, place[1] * SIDE + SIDE // 2)):
+            return village.region if village.region in BY_REGION else USUAL_REGION
+        if not self._tileset.houses[tiles].any():
+            return USUAL_REGION
+        numbers = self._tileset.numbers
+        counts = {
+            region: (tiles == numbers[key]).sum()
+            for key, region in REGION_OF_GROUND.items()
+            if key in numbers
+        }
+        return max(counts, key=counts.__getitem__, default=USUAL_REGION)

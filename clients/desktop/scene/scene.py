@@ -42,6 +42,8 @@ class Scene:
         self.foes: list[Entity] = []
         """The nearest first."""
         self.fight: list[Point] = []
+        self.framed: list[Place] = []
+        """What a panel wants on the screen."""
         self._threat_marks: Layer = defaultdict(list)
         self._surveyed: object = None
         self._surveyed_at = -math.inf
@@ -60,6 +62,8 @@ class Scene:
             self._catalog = view.catalog
         self.land.update()
         self.effects.update(now)
+        if banner := self.banners.update(seconds):
+            self._play("death" if banner.kind == "death" else "banner", 0.8)
         turn_s = view.catalog["turn_ms"] / 1000
         self.blows.update(now, turn_s)
         self._my_speed = view.content("bases", mech.base)["speed"]
@@ -84,14 +88,20 @@ class Scene:
             actor.animate(now, seconds, closing)
         if now - self._surveyed_at >= _SURVEY_S:
             self._surveyed_at = now
+            self.land.learn_villages(self.fixtures)
             self._survey(my_place)
         me = actors[mech.id]
-        self.camera.follow(me.x, me.y, me.z, heading, seconds, self.fight)
+        shown = [self.ground(*each) for each in self.framed]
+        if not (shown or self.camera.is_zoomed_in):
+            shown = self.fight
+        self.camera.follow(me.x, me.y, me.z, heading, seconds, shown)
 
     def _survey(self, my_place: Place) -> None:
         """Find the foes, what they threaten, and those that the camera must show."""
         view = self.view
-        foes = [each.entity for key, each in self.actors.items() if is_foe(each.tint) and key in view.entities]
+        foes = [
+            each.entity for key, each in self.actors.items() if is_foe(each.tint) and key in view.entities
+        ]
         self.foes = sorted(foes, key=lambda each: steps((each.x, each.y), my_place))
         self.fight = [self.ground(each.x, each.y) for each in combatants(view, foes)]
         guns = [(each.x, each.y, each.turret, each.powerup) for each in foes]
@@ -101,7 +111,9 @@ class Scene:
             self.outline(marks, threatened_tiles(view, foes), p.HOSTILE, "dot", 0.5)
             self._threat_marks = marks.marks
 
-    def outline(self, frame: Frame, places: set[Place], colour: p.Colour, filling: str, opacity: float) -> None:
+    def outline(
+        self, frame: Frame, places: set[Place], colour: p.Colour, filling: str, opacity: float
+    ) -> None:
         """Mark an area of the ground, with a line round it."""
         for x, y in places:
             at = self.ground(x, y)
@@ -209,8 +221,13 @@ class Scene:
             if effect == "flag":
                 holding = holding_of(self.view, entity)
                 key = "flag" if entity.owner else "wild_flag"
-                coat, yaw = p.from_number(holding.colour), yaw + 0.15 * math.sin(phase)
-                frame.mark("ring", at, STANCE_COLOURS.get(holding.stance, p.NEUTRAL), 0.9)
+                coat, yaw = (
+                    p.from_number(holding.colour) if holding else p.SILVER,
+                    yaw + 0.15 * math.sin(phase),
+                )
+                frame.mark(
+                    "ring", at, STANCE_COLOURS.get(holding.stance if holding else "wild", p.NEUTRAL), 0.9
+                )
             elif effect == "chest" and (entity.x, entity.y) in self.view.quests.opened:
                 key, effect = f"open_{key}", "open_chest"
             elif effect in ("door", "gate"):

@@ -54,4 +54,6 @@ def threatened_tiles(view: View, units: Iterable[Entity]) -> set[Place]:
     is_reached = np.zeros((2 * radius + 1, 2 * radius + 1), bool)
     is_reached[tuple((offsets[abs(offsets).max(axis=1) <= radius] + radius).T)] = True
     places = (np.argwhere(is_reached) + middle - radius).tolist()
-    return {(x, y) for x, y in places if (tile := view.tile(x, y)) and not tile.safe and tile.surface != "solid"}
+    return {
+        (x, y) for x, y in places if (tile := view.tile(x, y)) and not tile.safe and tile.surface != "solid"
+    }

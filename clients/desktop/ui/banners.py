@@ -15,7 +15,10 @@ def draw_banner(game: Game, canvas: Canvas) -> None:
     banners = game.scene.banners
     if (banner := banners.current) is None:
         return
-    colour, opacity = _COLOURS.get(banner.kind, p.GOLD), min(1, banners.age_s / _FADE_S, banners.left_s / _FADE_S)
+    colour, opacity = (
+        _COLOURS.get(banner.kind, p.GOLD),
+        min(1, banners.age_s / _FADE_S, banners.left_s / _FADE_S),
+    )
     scale = 2 if 2 * canvas.measure(banner.title) <= _WIDEST else 1
     title, lines = canvas.shorten(banner.title, _WIDEST), canvas.wrap(banner.text, _WIDEST)[:_MOST_LINES]
     width = max([scale * canvas.measure(title), *map(canvas.measure, lines)]) + 48

@@ -1,4 +1,4 @@
-"""What makes a fight readable, over all sprites: an arrow for each shot, bars, and one number for each unit."""
+"""A fight, drawn over all sprites: an arrow for each shot, bars, and one number for each unit."""
 
 from functools import partial
 
@@ -87,7 +87,13 @@ def _draw_bars(game: Game, canvas: Canvas, tile: float) -> None:
             readiness = width, width * entity.readiness // 100, colour, 1, actor.moves_at_once
             canvas.picture(readiness, partial(icons.gauge, *readiness), x, y + 2 * dot, dot)
             if entity.intent == Intent.ATTACK and actor.acts_next:
-                canvas.picture(("!", p.GOLD), partial(icons.stamp, GLYPHS["!"], p.GOLD), x - (width / 2 + 2) * dot, y, dot)
+                canvas.picture(
+                    ("!", p.GOLD),
+                    partial(icons.stamp, GLYPHS["!"], p.GOLD),
+                    x - (width / 2 + 2) * dot,
+                    y,
+                    dot,
+                )
         health = width, max(1, round(width * actor.health)), actor.tint, 2
         canvas.picture(health, partial(icons.gauge, *health), x, y, dot)
         if entity.powerup:
@@ -97,7 +103,9 @@ def _draw_bars(game: Game, canvas: Canvas, tile: float) -> None:
 def _draw_tallies(game: Game, canvas: Canvas, tile: float) -> None:
     tallies = [each for each in game.scene.blows.tallies.values() if each.lands_at <= game.now]
     dot = _dot(canvas, tile, 31)
-    points = game.scene.camera.project([(each.unit.x, each.unit.y, each.unit.z + _BODY_HEIGHT) for each in tallies])
+    points = game.scene.camera.project(
+        [(each.unit.x, each.unit.y, each.unit.z + _BODY_HEIGHT) for each in tallies]
+    )
     for tally, (x, y) in zip(tallies, (points.round() / canvas.scale).tolist(), strict=True):
         if tally.is_fatal:
             tint = tally.unit.tint

@@ -1,5 +1,6 @@
 """What is always on the screen: the mech's state, the slots, the minimap, the quest and the log."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -7,12 +8,15 @@ from clients.desktop.art import icons
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
+from clients.desktop.ui.banners import draw_banner
 from clients.desktop.ui.hints import hint
 from clients.desktop.ui.inspector import draw_inspector
 from clients.desktop.ui.maps import MapView
+from clients.desktop.ui.markers import bearing
 from clients.desktop.ui.orders import choose_slot
 from clients.desktop.ui.quests import progress
 from clients.desktop.ui.widgets import backdrop, badge, banner, button, health_bar, hp_text, icon, sentence
+from clients.python_bot import Kind
 
 _LOG_LINE_S = 12
 _PAUSED_AFTER_S = 0.5
@@ -27,7 +31,7 @@ class Hud:
     def draw(self, canvas: Canvas) -> None:
         game = self._game
         self._draw_mech(canvas)
-        self._draw_quest(canvas)
+        self._draw_party(canvas, self._draw_quest(canvas))
         self._draw_minimap(canvas)
         self._draw_slots(canvas)
         self._draw_clock(canvas)
@@ -38,6 +42,7 @@ class Hud:
             self._draw_log(canvas)
             if tip := hint(game):
                 banner(canvas, tip, 44, p.SKY, canvas.width - 350)
+        draw_banner(game, canvas)
         if entity := game.entity_at(game.cursor):
             draw_inspector(game, canvas, entity, 108)
 
@@ -62,7 +67,8 @@ class Hud:
             if me.powerup_left:
                 canvas.text(str(-(-me.powerup_left // view.catalog["turn_ms"])), 170, 22, align="centre")
 
-    def _draw_quest(self, canvas: Canvas) -> None:
+    def _draw_quest(self, canvas: Canvas) -> float:
+        """Returns where the next box would go."""
         if task := self._game.task:
             lines = canvas.wrap(progress(task), 142)[:4]
             box = Box(5, 60, 154, 19 + 11 * len(lines))
@@ -70,6 +76,27 @@ class Hud:
             canvas.hotspot(box, partial(self._press, "quests"))
             canvas.text(canvas.shorten(task.title, 142), 11, 65, p.GOLD)
             canvas.lines(lines, 11, 77, p.SILVER)
+            return box.bottom + 5
+        return 60
+
+    def _draw_party(self, canvas: Canvas, top: float) -> None:
+        game = self._game
+        if not (companions := game.view.companions):
+            return
+        box = Box(5, top, 154, 6 + 13 * len(companions))
+        backdrop(canvas, box, opacity=0.85)
+        canvas.hotspot(box, partial(self._press, "party"))
+        # What is in view is newer than any notice.
+        seen = {each.name: each for each in game.view.entities.values() if each.kind == Kind.MECH}
+        for index, each in enumerate(companions):
+            y, mech = top + 6 + 13 * index, seen.get(each.name)
+            canvas.text(canvas.shorten(each.name, 58), 11, y, p.PARTY if each.online or mech else p.STEEL)
+            if not (place := (mech.x, mech.y) if mech else each.place if each.online else None):
+                canvas.text("online" if each.online else "offline", 154, y, p.STEEL, "right")
+                continue
+            health_bar(canvas, Box(72, y, 40, 7), mech or each)
+            arrow = "→↓←↑"[round(bearing(game, place) / (math.pi / 2)) % 4]
+            canvas.text(f"{game.steps_to(place):,} {arrow}", 155, y, p.SILVER, "right")
 
     def _draw_minimap(self, canvas: Canvas) -> None:
         game = self._game

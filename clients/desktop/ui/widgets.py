@@ -5,8 +5,7 @@ from collections.abc import Callable
 from clients.desktop.art import icons, models, props
 from clients.desktop.art import palette as p
 from clients.desktop.render.canvas import Box, Canvas
-from clients.python_bot import Entity, Posting, Thing, View
-from clients.python_bot.view import health
+from clients.python_bot import Entity, Posting, Thing, View, notices
 
 Subject = Entity | Thing | Posting
 
@@ -46,6 +45,13 @@ def banner(canvas: Canvas, text: str, y: float, colour: p.Colour, widest: float 
     canvas.lines(lines, canvas.width // 2, box.y + 6, p.WHITE, "centre")
 
 
+def tag(canvas: Canvas, text: str, x: float, y: float, colour: p.Colour = p.WHITE) -> None:
+    """A label over the land, by its middle."""
+    half = canvas.measure(text) // 2 + 3
+    canvas.fill(x - half, y - 2, 2 * half, 12, p.INK, 0.75)
+    canvas.text(text, x, y, colour, "centre")
+
+
 def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], lit: bool = False) -> None:
     backdrop(canvas, box, p.GOLD if lit else p.IRON)
     middle = box.x + box.width // 2, box.y + (box.height - 7) // 2
@@ -53,8 +59,8 @@ def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], li
     canvas.hotspot(box, click)
 
 
-def health_bar(canvas: Canvas, box: Box, unit: Entity | Thing, shade: float = 0) -> None:
-    share = health(unit)
+def health_bar(canvas: Canvas, box: Box, unit: Entity | Thing | notices.Companion, shade: float = 0) -> None:
+    share = unit.hp / max(1, unit.max_hp)
     colour = p.MINT if share > 0.55 else p.GOLD if share > 0.28 else p.RED
     canvas.bar(box, share, p.mix(colour, p.INK, shade))
 

@@ -126,7 +126,7 @@ def test_a_destroyed_unit_stays_until_the_shot_lands(view):
     assert (2 in scene.actors, heard) == (True, ["machine_gun"])
     scene.update(0.3, 0.1, here, (0, 0))
     assert (2 in scene.actors, heard) == (False, ["machine_gun", "explosion"])
-    assert [each.text for each in scene.effects.captions] == ["-17"]
+    assert [(each.change, each.is_fatal) for each in scene.blows.tallies.values()] == [(-17, True)]
 
 
 def test_a_predicted_step_is_taken_back_if_the_server_disagrees(view):
@@ -175,13 +175,12 @@ def test_every_sound_is_audible_and_fades_without_a_click():
 def test_the_event_log_tells_of_finds_levels_and_losses_once(view):
     game = Game(view, None, Preferences(), lambda *_: None)
     me, tank = view.me, unit(view, 2, Kind.ALLY, 1, owner=view.me.id, level=1)
-    me.credits, me.slots = 100, 3
+    me.slots = 3
     event_log = EventLog(game)
     view.inventory = [Thing(3, item="grenade"), Thing(4, item="grenade")]
     me.level, me.slots = 6, 4
     event_log.on_event(GameEvent(EventKind.PICKED_UP, None, me, 0))
     event_log.update()
-    view.inventory, me.credits, me.deaths = [], 92, 1
     event_log.on_event(GameEvent(EventKind.DESTROYED, None, tank, 0))
     event_log.update()
     event_log.update()
@@ -189,7 +188,6 @@ def test_the_event_log_tells_of_finds_levels_and_losses_once(view):
         "Level 6! You have 4 slots.",
         "Found: grenade x2.",
         "Your level 1 laser buggy was destroyed.",
-        "Your mech was destroyed, and lost 8 credits and some cargo. The nearest village rebuilds it.",
     ]
 
 
