@@ -19,6 +19,7 @@ _STAT_LINES = {
 class EventLog:
     def __init__(self, game: Game) -> None:
         self._game = game
+        self._turn_began_at = game.prediction.began_at
         self._remember()
 
     def on_event(self, event: GameEvent) -> None:
@@ -46,6 +47,10 @@ class EventLog:
 
     def update(self) -> None:
         game, view, before = self._game, self._game.view, self._mech
+        banners = game.scene.banners
+        if self._turn_began_at != game.prediction.began_at:
+            self._turn_began_at = game.prediction.began_at
+            banners.dismiss()
         if view.me.level > before.level:
             grown = [
                 f" {words.format(limit)}."
@@ -53,7 +58,7 @@ class EventLog:
                 if (limit := getattr(view.me, name)) > getattr(before, name)
             ]
             game.log_line(f"Level {view.me.level}!{''.join(grown)}", p.MINT)
-            game.scene.banners.add("level", f"Level {view.me.level}", "".join(grown).strip())
+            banners.add("level", f"Level {view.me.level}", "".join(grown).strip())
         if before.shots and not view.me.shots:
             game.log_line("Your mech is out of shots, and can only ram.", p.ORANGE)
         # A quest's reward has a line of its own.
@@ -62,6 +67,9 @@ class EventLog:
             if finds:
                 names = (view.label(thing) + count for thing, count in stacked(finds))
                 game.log_line(f"Found: {', '.join(names)}.")
+        # The log's clock stops while a panel is open, so a quest's banner waits for the dialogue to end.
+        if not game.panels and (banner := banners.update(game.log_clock_s)):
+            game.play("death" if banner.kind == "death" else "banner", 0.8)
         self._remember()
 
     def _remember(self) -> None:

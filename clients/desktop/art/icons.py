@@ -36,6 +36,15 @@ _SHEETS = {
 ####### ###.### ##..... ..###.. ...#.#. .#...#. ##.#.## ....... .##.##.
 ...#... ###.### ##..... ...#... ...#... ..###.. .#####. ...##.. .##.##.
 """,
+    "strong even weak rare": """
+...#... ....... ....... ...#...
+..###.. ####### ####### ..###..
+..###.. ####### ####### .#####.
+.#####. ....... .#####. #######
+.#####. ####### .#####. .#####.
+####### ####### ..###.. ..###..
+####### ....... ...#... ...#...
+""",
 }
 SYMBOLS = {
     name: mask for names, sheet in _SHEETS.items() for name, mask in read_sheet(names.split(), sheet).items()
@@ -60,6 +69,10 @@ def tally(text: str, colour: p.Colour, back: p.Colour) -> Pixels:
     pixels = filled(np.pad(np.ones_like(mask), 1), back)
     pixels[1:-1, 1:-1][mask] = opaque(colour)
     return outlined(pixels)
+
+
+def sign(symbol: str, colour: p.Colour) -> Pixels:
+    return outlined(filled(np.pad(SYMBOLS[symbol], 1), colour))
 
 
 def wreck(colour: p.Colour) -> Pixels:

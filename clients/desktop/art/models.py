@@ -23,11 +23,22 @@ def model_named(name: ModelName) -> Model:
 
 
 def base_name(view: View, key: str | None) -> ModelName:
-    return "base", key, view.content("bases", key)["class"]
+    return "base", *_drawn_as(view.content("bases", key))
 
 
 def turret_name(view: View, key: str | None) -> ModelName:
-    return "turret", key, view.content("turrets", key)["class"]
+    return "turret", *_drawn_as(view.content("turrets", key))
+
+
+def _drawn_as(row: dict[str, Any]) -> tuple[str, str]:
+    """A rare one has the shape of its common kind."""
+    return row["rare"]["of"] if row.get("rare") else row["key"], row["class"]
+
+
+def rarities(view: View, base: str | None, turret: str | None) -> list[str]:
+    """What the rare parts of a unit do."""
+    rows = [view.content(table, key) for table, key in (("bases", base), ("turrets", turret)) if key]
+    return [row["rare"]["text"] for row in rows if row.get("rare")]
 
 
 def whole_unit(view: View, base: str | None, turret: str | None) -> Model:

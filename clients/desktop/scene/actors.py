@@ -3,7 +3,7 @@
 import math
 
 from clients.desktop.art import bases, palette
-from clients.desktop.art.models import ModelName, base_name, turret_name
+from clients.desktop.art.models import ModelName, base_name, rarities, turret_name
 from clients.desktop.art.shapes import TILE
 from clients.desktop.limits import MAX_GLIDE_TILES
 from clients.desktop.scene.frame import BASE_RANK, TURRET_RANK, UNLIT, Frame
@@ -65,6 +65,7 @@ class Actor:
         """Whether it will act in the next turn."""
         self.moves_at_once = 1
         self.top = 1.0
+        self.is_rare = False
         self._speed = 100
         self._phase = entity.id % 7 * 0.9
         self._starts_at = self._pace = 0.0
@@ -154,5 +155,6 @@ class Actor:
         row = view.content("bases", base)
         self._speed, self.moves_at_once = row["speed"], row["moves_at_once"]
         self._base, self._turret = base_name(view, base), turret_name(view, turret) if turret else ()
+        self.is_rare = bool(rarities(view, base, turret))
         self._chassis = bases.chassis(*self._base[1:])
         self.top = (self._chassis.altitude + _SIZE * (self._chassis.deck + 4)) / TILE

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from clients.desktop.art import palette as p
 from clients.desktop.art.models import ModelName, base_name
@@ -10,16 +10,16 @@ from clients.desktop.art.props import coat_of
 from clients.desktop.art.shapes import Point
 from clients.desktop.limits import MAX_GLIDE_TILES
 from clients.desktop.render.camera import Camera
-from clients.desktop.scene.actors import UNITS, Actor, delay_of, is_foe
+from clients.desktop.scene.actors import UNITS, Actor, delay_of
 from clients.desktop.scene.banners import Banners
 from clients.desktop.scene.blows import Blows
 from clients.desktop.scene.effects import SHOT_S, Effects
 from clients.desktop.scene.frame import BASE_RANK, Frame, Layer
 from clients.desktop.scene.land import Land
 from clients.desktop.scene.places import STANCE_COLOURS, holding_of
-from clients.desktop.scene.threats import combatants, threatened_tiles
-from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, notices
-from clients.python_bot.navigation import OFFSETS, Place, steps
+from clients.desktop.scene.threats import combatants, covered_tiles
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, enemies, notices
+from clients.python_bot.navigation import OFFSETS, Place
 
 _EARSHOT = 14
 _FRAMES_PER_SYNC = 4
@@ -39,6 +39,7 @@ class Scene:
         self.actors: dict[int, Actor] = {}
         self.fixtures: list[Entity] = []
         """The triggers and the loot."""
+        self.mechs: list[Entity] = []
         self.foes: list[Entity] = []
         """The nearest first."""
         self.fight: list[Point] = []
@@ -62,8 +63,6 @@ class Scene:
             self._catalog = view.catalog
         self.land.update()
         self.effects.update(now)
-        if banner := self.banners.update(seconds):
-            self._play("death" if banner.kind == "death" else "banner", 0.8)
         turn_s = view.catalog["turn_ms"] / 1000
         self.blows.update(now, turn_s)
         self._my_speed = view.content("bases", mech.base)["speed"]
@@ -99,20 +98,18 @@ class Scene:
     def _survey(self, my_place: Place) -> None:
         """Find the foes, what they threaten, and those that the camera must show."""
         view = self.view
-        foes = [
-            each.entity for key, each in self.actors.items() if is_foe(each.tint) and key in view.entities
-        ]
-        self.foes = sorted(foes, key=lambda each: steps((each.x, each.y), my_place))
+        self.mechs = [each for each in view.entities.values() if each.kind == Kind.MECH]
+        self.foes = foes = enemies(view)
         self.fight = [self.ground(each.x, each.y) for each in combatants(view, foes)]
         guns = [(each.x, each.y, each.turret, each.powerup) for each in foes]
         state = my_place, self.camera.slanted, self.land.revision, guns
         if state != self._surveyed:
             self._surveyed, marks = state, Frame(0, (0, 0, 0), [], {})
-            self.outline(marks, threatened_tiles(view, foes), p.HOSTILE, "dot", 0.5)
+            self.outline(marks, covered_tiles(view, foes), p.HOSTILE, "dot", 0.5)
             self._threat_marks = marks.marks
 
     def outline(
-        self, frame: Frame, places: set[Place], colour: p.Colour, filling: str, opacity: float
+        self, frame: Frame, places: Set[Place], colour: p.Colour, filling: str, opacity: float
     ) -> None:
         """Mark an area of the ground, with a line round it."""
         for x, y in places:

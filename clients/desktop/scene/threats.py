@@ -44,7 +44,7 @@ def _diamond(near: int, far: int) -> NDArray[np.intp]:
     return np.asarray(offsets[(near <= steps) & (steps <= far)], np.intp)
 
 
-def threatened_tiles(view: View, units: Iterable[Entity]) -> set[Place]:
+def covered_tiles(view: View, units: Iterable[Entity]) -> set[Place]:
     """The tiles in view, where something could stand, that any of these could strike without a step."""
     radius, middle = view.catalog["view_radius"], (view.me.x, view.me.y)
     reached = [_diamond(*gun_range(view, each)) + np.subtract((each.x, each.y), middle) for each in units]

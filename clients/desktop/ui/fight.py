@@ -12,7 +12,7 @@ from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.actors import Actor, is_foe
 from clients.desktop.scene.blows import SHOWN_S
 from clients.desktop.scene.effects import SHOT_S
-from clients.desktop.ui.widgets import badge
+from clients.desktop.ui.widgets import badge, rare_mark
 from clients.python_bot import Intent, Kind
 
 # All bars float at one height, in tiles, so that those of a crowd form rows and never overlap.
@@ -96,6 +96,8 @@ def _draw_bars(game: Game, canvas: Canvas, tile: float) -> None:
                 )
         health = width, max(1, round(width * actor.health)), actor.tint, 2
         canvas.picture(health, partial(icons.gauge, *health), x, y, dot)
+        if actor.is_rare:
+            rare_mark(canvas, x - width / 2 * dot, y + 8 * dot, _dot(canvas, tile, 44))
         if entity.powerup:
             badge(canvas, view, entity.powerup, x + (width / 2 + 3) * dot, y, _dot(canvas, tile, 56))
 

@@ -14,13 +14,25 @@ from clients.desktop.ui.inspector import draw_inspector
 from clients.desktop.ui.maps import MapView
 from clients.desktop.ui.markers import bearing
 from clients.desktop.ui.orders import choose_slot
+from clients.desktop.ui.plates import barrage_warning, draw_plates
 from clients.desktop.ui.quests import progress
-from clients.desktop.ui.widgets import backdrop, badge, banner, button, health_bar, hp_text, icon, sentence
-from clients.python_bot import Kind
+from clients.desktop.ui.widgets import (
+    backdrop,
+    badge,
+    banner,
+    button,
+    health_bar,
+    hp_text,
+    icon,
+    sentence,
+    tag,
+)
+from clients.python_bot import Kind, matchup
 
 _LOG_LINE_S = 12
 _PAUSED_AFTER_S = 0.5
 _SLOT = 34
+_VERDICT_COLOURS = {"strong": p.MINT, "even": p.GOLD, "weak": p.RED}
 
 
 class Hud:
@@ -34,17 +46,27 @@ class Hud:
         self._draw_party(canvas, self._draw_quest(canvas))
         self._draw_minimap(canvas)
         self._draw_slots(canvas)
-        self._draw_clock(canvas)
-        for index, (control, label) in enumerate((("back", "Menu"), ("orders", "Orders"), ("chat", "Chat"))):
+        top = self._draw_clock(canvas, draw_plates(game, canvas))
+        for index, (control, label) in enumerate(self._buttons()):
             box = Box(canvas.width - 63, canvas.height - 20 - 17 * index, 58, 14)
             button(canvas, box, f"{game.key(control)} {label}", partial(self._press, control))
         if not game.panels:
             self._draw_log(canvas)
             if tip := hint(game):
-                banner(canvas, tip, 44, p.SKY, canvas.width - 350)
-        draw_banner(game, canvas)
+                widest = canvas.width - 350
+                banner(canvas, tip, top + 11 * (len(canvas.wrap(tip, widest)) - 1), p.SKY, widest)
+            draw_banner(game, canvas)
         if entity := game.entity_at(game.cursor):
             draw_inspector(game, canvas, entity, 108)
+
+    def _buttons(self) -> list[tuple[str, str]]:
+        """From the bottom up. Those that could do nothing are left out."""
+        game, buttons = self._game, [("back", "Menu"), ("orders", "Orders"), ("chat", "Chat")]
+        if game.next_destination:
+            buttons.append(("travel", "Travel"))
+        if game.view.army and not game.scene.fight:
+            buttons.append(("recall", "Recall"))
+        return buttons
 
     def _draw_mech(self, canvas: Canvas) -> None:
         view, me = self._game.view, self._game.view.me
@@ -117,16 +139,28 @@ class Hud:
         game, me = self._game, self._game.view.me
         things = {thing.slot: thing for thing in game.view.slots}
         left, top = (canvas.width - me.slots * (_SLOT + 4) + 4) // 2, canvas.height - _SLOT - 6
-        ready = me.deployments - me.deployed
+        ready, foe = me.deployments - me.deployed, next(iter(game.scene.foes), None)
+        if foe and not game.panels and any(each.base for each in things.values()):
+            name = game.view.content("bases", foe.base)["name"]
+            tag(canvas, f"Against the nearest: {name}", canvas.width // 2, top - 13, p.SILVER)
         for number in range(1, me.slots + 1):
             box = Box(left + (number - 1) * (_SLOT + 4), top, _SLOT, _SLOT)
             thing = things.get(number)
-            backdrop(canvas, box, p.SILVER if thing and ready > 0 else p.IRON)
+            verdict = matchup(game.view, thing, foe).verdict if thing and thing.base and foe else ""
+            backdrop(canvas, box, _VERDICT_COLOURS.get(verdict, p.SILVER) if thing and ready > 0 else p.IRON)
             canvas.hotspot(box, partial(choose_slot, game, number))
             if thing:
                 icon(canvas, game.view, thing, box.x + 17, box.y + 17, 28)
                 if thing.base:
                     health_bar(canvas, Box(box.x + 2, box.bottom - 6, _SLOT - 4, 4), thing)
+                elif (count := game.view.count(thing)) > 1:
+                    look = f"x{count}", p.WHITE, p.NIGHT
+                    canvas.picture(
+                        look, partial(icons.tally, *look), box.right - 3 * len(look[0]) - 2, box.bottom - 7
+                    )
+            if verdict:
+                mark = partial(icons.sign, verdict, _VERDICT_COLOURS[verdict])
+                canvas.picture(("verdict", verdict), mark, box.right - 7, box.y + 6)
             canvas.text(str(number), box.x + 3, box.y + 3, p.GOLD if thing else p.IRON)
         box = Box(left + me.slots * (_SLOT + 4), top + 5, 64, 29)
         backdrop(canvas, box, opacity=0.85)
@@ -137,14 +171,20 @@ class Hud:
             canvas.text(name, box.x + 5, box.y + y, p.STEEL)
             canvas.text(value, box.right - 4, box.y + y, p.WHITE, "right")
 
-    def _draw_clock(self, canvas: Canvas) -> None:
+    def _draw_clock(self, canvas: Canvas, top: float) -> float:
+        """Returns where a hint would go."""
         game, middle = self._game, canvas.width // 2
-        if game.view.me.rival:
-            banner(canvas, "In a fight with a player", 5, p.RED)
+        if warning := barrage_warning(game.view):
+            banner(canvas, warning, top, p.ORANGE)
+        elif game.view.me.rival:
+            banner(canvas, "In a fight with a player", top, p.RED)
         elif not game.prediction.unconfirmed and game.now - game.turn_ended_at > _PAUSED_AFTER_S:
-            backdrop(canvas, Box(middle - 40, 5, 80, 15), opacity=0.8)
-            canvas.picture("pause", lambda: icons.stamp(icons.SYMBOLS["pause"], p.FROST), middle - 31, 13)
-            canvas.text("Time paused", middle - 24, 9, p.FROST)
+            backdrop(canvas, Box(middle - 40, top, 80, 15), opacity=0.8)
+            canvas.picture(
+                "pause", lambda: icons.stamp(icons.SYMBOLS["pause"], p.FROST), middle - 31, top + 8
+            )
+            canvas.text("Time paused", middle - 24, top + 4, p.FROST)
+        return top + 24
 
     def _draw_log(self, canvas: Canvas) -> None:
         game = self._game

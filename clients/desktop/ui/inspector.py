@@ -1,6 +1,7 @@
 """The inspector: all that is known about one unit, item or trigger."""
 
 from clients.desktop.art import palette as p
+from clients.desktop.art.models import rarities
 from clients.desktop.game import Game
 from clients.desktop.limits import MAX_FORECASTS
 from clients.desktop.render.canvas import Box, Canvas
@@ -33,7 +34,8 @@ class Card:
         self._is_unit = bool(subject.base) and not (placed and subject.kind not in UNITS)
         if self._is_unit:
             found = game.inspection(subject.id) if ask else None
-            self._facts = _unit_facts(view, subject, found)
+            rare = canvas.wrap("\n".join(rarities(view, subject.base, subject.turret)), width)
+            self._facts = [(line, "", p.GOLD) for line in rare] + _unit_facts(view, subject, found)
         elif subject.item:
             row = view.content("items", subject.item)
             self._facts = [(line, "", p.SILVER) for line in canvas.wrap(row["text"], width)]
@@ -43,7 +45,9 @@ class Card:
         if isinstance(subject, Entity) and subject.kind == Kind.LOOT:
             is_ours = subject.owner in (0, view.me.id)
             self._facts.append(("Step on it to take it" if is_ours else "Reserved for a while", "", p.GOLD))
-        elif placed and subject.kind == Kind.TRIGGER:
+        elif isinstance(subject, Entity) and subject.kind == Kind.TRIGGER:
+            goods = view.content("triggers", subject.trigger).get("sells") or ""
+            self._facts += [(line, "", p.SILVER) for line in canvas.wrap(sentence(goods), width)]
             self._facts.append(("Walk into it", "", p.GOLD))
         self.height = 42 + 11 * len(self._facts) + 13 * self._is_unit
 
@@ -74,6 +78,8 @@ def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | No
         name := unit.name or (unit.enemy and view.content("enemies", unit.enemy)["name"])
     ):
         facts.append((name if unit.name else sentence(name), "", p.WHITE))
+    if isinstance(unit, Entity) and unit.kind == Kind.HOSTILE and (holding := view.holdings.get(unit.owner)):
+        facts.append(("Garrison of", holding.owner or holding.name, tint_of(view, unit)))
     at_once = f", {base['moves_at_once']} at once" if base["moves_at_once"] > 1 else ""
     facts.append(("Speed", f"{found.speed if found else base['speed']}{at_once}", p.WHITE))
     if unit.turret:
@@ -101,14 +107,16 @@ def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | No
         if target := view.entities.get(unit.target):
             facts.append(("Enemy", _short_name(view, target), p.WHITE))
     if found and found.forecasts:
-        facts.append(("Expected damage", "to it / from it", p.GOLD))
+        facts.append(("Expected volley", "to it / from it", p.GOLD))
         mine: dict[int, Entity | Thing] = {**view.entities, **{each.id: each for each in view.slots}}
         known = [each for each in found.forecasts if each.unit in mine]
         # What could be deployed comes before what already has been.
         known.sort(key=lambda each: each.unit != view.me.id and each.unit in view.entities)
         for each in known[:MAX_FORECASTS]:
-            colour = p.MINT if each.deals >= each.takes else p.ORANGE
-            facts.append((f"  {_short_name(view, mine[each.unit])}", f"{each.deals} / {each.takes}", colour))
+            # A server of release 0.1.0 tells only of single blows.
+            deals, takes = each.volley_deals or each.deals, each.volley_takes or each.takes
+            colour = p.MINT if deals >= takes else p.ORANGE
+            facts.append((f"  {_short_name(view, mine[each.unit])}", f"{deals} / {takes}", colour))
     return facts
 
 

@@ -34,8 +34,8 @@ def draw_markers(game: Game, canvas: Canvas) -> None:
             _point_from_edge(game, canvas, each.place, p.PARTY, canvas.shorten(each.name, 60))
     if (carrier := view.great_carrier) and carrier.place and not _on_screen(game, canvas, carrier.place):
         _point_from_edge(game, canvas, carrier.place, p.ORANGE, "Great carrier")
-    if game.task and game.task.goal:
-        _point_to_goal(game, canvas, game.task.goal)
+    if goal := game.destination.place if game.destination else game.task and game.task.goal:
+        _point_to_goal(game, canvas, goal)
 
 
 def _on_screen(game: Game, canvas: Canvas, place: Place) -> tuple[float, float] | None:

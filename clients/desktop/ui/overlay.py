@@ -12,7 +12,7 @@ from clients.desktop.scene.places import STANCE_COLOURS, holding_of, is_flag, is
 from clients.desktop.ui.fight import bar_places, draw_fight
 from clients.desktop.ui.markers import draw_markers
 from clients.desktop.ui.widgets import badge, sentence, tag, title_of
-from clients.python_bot import Entity, Kind, Order, View, unpack_place
+from clients.python_bot import Entity, Kind, Order, View, threatened_tiles, unpack_place
 
 _SPEECH_S = 5
 _NAMED_WITHIN = 3
@@ -20,6 +20,13 @@ _NAMED_WITHIN = 3
 
 def mark_ground(game: Game, frame: Frame) -> None:
     view, scene = game.view, game.scene
+    if (pointed := game.entity_at(game.cursor)) and pointed in scene.foes:
+        threat = threatened_tiles(view, pointed)
+        scene.outline(frame, threat.in_range, p.HOSTILE, "square", 0.4)
+        scene.outline(frame, threat.after_moving, p.HOSTILE, "square", 0.15)
+    for barrage in filter(None, (each.barrage for each in scene.mechs)):
+        pulse = math.sin(game.now * (10 if barrage.turns == 1 else 4))
+        scene.outline(frame, barrage.tiles(), p.ORANGE, "hazard", 0.8 + 0.15 * pulse)
     frame.mark("ring", scene.ground(*frame.sight[:2]), p.WHITE, 0.7)
     if target := scene.actors.get(view.me.target):
         frame.mark("brackets", (target.x, target.y, target.z), p.RED, 1, 1.15)
@@ -50,7 +57,7 @@ def _on_canvas(game: Game, canvas: Canvas, places: list[tuple[float, float, floa
 
 
 def _draw_names(game: Game, canvas: Canvas) -> None:
-    mechs = [each for each in game.scene.actors.values() if each.entity.kind == Kind.MECH]
+    mechs = [actor for each in game.scene.mechs if (actor := game.scene.actors.get(each.id))]
     for actor, (x, top) in zip(mechs, bar_places(game, canvas, mechs), strict=True):
         if not is_mine(game.view, actor.entity):
             top -= 12

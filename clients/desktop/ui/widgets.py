@@ -77,6 +77,10 @@ def badge(canvas: Canvas, view: View, item: str, x: float, y: float, scale: floa
     canvas.picture(("item", item), lambda: icons.badge(view.content("items", item)), x, y, scale)
 
 
+def rare_mark(canvas: Canvas, x: float, y: float, scale: float = 1) -> None:
+    canvas.picture("rare", lambda: icons.sign("rare", p.GOLD), x, y, scale)
+
+
 def icon(
     canvas: Canvas, view: View, subject: Subject, x: float, y: float, size: int, tint: p.Colour = p.YOURS
 ) -> None:
@@ -86,6 +90,8 @@ def icon(
     elif subject.base:
         key = subject.base, subject.turret, tint, size
         canvas.picture(key, lambda: icons.portrait(models.whole_unit(view, *key[:2]), tint, size), x, y)
+        if models.rarities(view, subject.base, subject.turret):
+            rare_mark(canvas, x + 4 - size // 2, y + size // 2 - 7)
     elif isinstance(subject, Entity) and subject.trigger:
         name = "trigger", subject.trigger, view.content("triggers", subject.trigger)["effect"]
         coat = props.coat_of(subject.trigger)

@@ -1,5 +1,7 @@
 """What the scene makes of fights, holdings and villages. None of it needs a display."""
 
+from dataclasses import replace
+
 import pytest
 
 from clients.desktop.art import palette, villages
@@ -8,8 +10,11 @@ from clients.desktop.game import Game
 from clients.desktop.preferences import Preferences
 from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.blows import SHOWN_S
+from clients.desktop.scene.frame import INSTANCE_FLOATS
 from clients.desktop.scene.places import holding_of
-from clients.desktop.scene.threats import threatened_tiles
+from clients.desktop.scene.threats import covered_tiles
+from clients.desktop.ui.overlay import mark_ground
+from clients.desktop.ui.plates import barrage_warning, holding_lines
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, notices
 from clients.python_bot.navigation import place_of, steps
 from loadtest.bench.workloads.staged_battle import StagedBattle
@@ -80,11 +85,11 @@ def test_a_gun_threatens_the_tiles_within_its_range_and_a_wall_or_a_village_none
     stage = Stage()
     gun = stage.add(Kind.HOSTILE, 1, turret="howitzer")
     row = stage.view.content("turrets", "howitzer")
-    distances = {steps(each, place_of(gun)) for each in threatened_tiles(stage.view, [gun])}
+    distances = {steps(each, place_of(gun)) for each in covered_tiles(stage.view, [gun])}
     assert distances == set(range(row["min_range"], row["max_range"] + 1))
-    assert not threatened_tiles(stage.view, [stage.add(Kind.HOSTILE, 2, base="wall", turret=None)])
+    assert not covered_tiles(stage.view, [stage.add(Kind.HOSTILE, 2, base="wall", turret=None)])
     village = Stage(VILLAGE)
-    assert not threatened_tiles(village.view, [village.add(Kind.HOSTILE, 1)])
+    assert not covered_tiles(village.view, [village.add(Kind.HOSTILE, 1)])
 
 
 @pytest.mark.parametrize("slanted", [False, True])
@@ -144,19 +149,62 @@ def test_a_village_takes_its_name_and_its_style_from_its_monument():
     assert len({(each.walls, each.street) for each in villages.BY_REGION.values()}) == len(villages.BY_REGION)
 
 
-def test_levels_quests_and_deaths_get_a_banner_each_in_turn():
-    stage = Stage()
-    event_log, shown = EventLog(stage.game), {}
-    stage.view.me.level += 1
-    event_log.update()
+def banners_shown(game, event_log, seconds):
+    shown = {}
+    for _ in range(2 * seconds):
+        game.log_clock_s += 0.5
+        event_log.update()
+        if banner := game.scene.banners.current:
+            shown[banner.title] = banner.text
+    return list(shown.items())
+
+
+def test_deaths_quests_and_levels_get_a_banner_each_in_turn():
+    game = Stage().game
+    event_log = EventLog(game)
+    game.view.me.level += 1
     event_log.on_notice(notices.Banner("quest", "Windfall", "Quest finished"))
     event_log.on_notice(notices.Death("A level 7 bandit destroyed your mech.", 1200, ["grenade"]))
-    for _ in range(60):
-        if banner := stage.scene.banners.update(0.5):
-            shown[banner.title] = banner.text
-    assert shown == {
-        "Level 6": "",
-        "Windfall": "Quest finished",
-        "Mech lost": "A level 7 bandit destroyed your mech. It cost you 1,200 credits, grenade.",
-    }
-    assert stage.scene.banners.current is None
+    assert banners_shown(game, event_log, 30) == [
+        ("Mech lost", "A level 7 bandit destroyed your mech. It cost you 1,200 credits, grenade."),
+        ("Windfall", "Quest finished"),
+        ("Level 6", ""),
+    ]
+    assert game.scene.banners.current is None
+
+
+def test_the_ending_outlasts_a_held_key_and_stays_until_a_later_turn():
+    game = Stage().game
+    event_log = EventLog(game)
+    event_log.on_notice(notices.Banner("ending", "Paid in full", "The end."))
+    banners_shown(game, event_log, 1)
+    game.prediction.predict(None, 1)
+    banners_shown(game, event_log, 60)
+    assert game.scene.banners.current.kind == "ending"
+    game.prediction.predict(None, 61)
+    banners_shown(game, event_log, 2)
+    assert game.scene.banners.current is None
+
+
+def test_a_holdings_plate_tells_whose_it_is_and_what_stands_in_the_way():
+    held = notices.Holding(9, (1, 1), "Keep", 5, "enemy", 0, "Brin", "OWL", defenders=5, reserve=2)
+    assert holding_lines(held, 0) == ["Enemy: Brin [OWL].", "5 defenders left, 2 of them in reserve."]
+    assert "Walk into the flag" in holding_lines(replace(held, defenders=0), 0)[1]
+    assert (
+        "No raids for 40 minutes" in holding_lines(replace(held, stance="safe", safe_until_s=3600), 1200)[0]
+    )
+    assert holding_lines(None, 0)[0].startswith("Wild")
+
+
+def test_a_barrage_is_marked_and_warns_only_a_mech_that_stands_in_it():
+    stage = Stage()
+    me = stage.view.me
+    me.goal = 1 << 40 | 2 << 32 | me.y << 16 | me.x
+    stage.run(0.1)
+    frame = stage.scene.frame()
+    mark_ground(stage.game, frame)
+    marks = frame.marks["hazard",]
+    assert set(zip(marks[::INSTANCE_FLOATS], marks[1::INSTANCE_FLOATS], strict=True)) == me.barrage.tiles()
+    assert "in 2 turns" in barrage_warning(stage.view)
+    me.x += 2
+    assert not barrage_warning(stage.view)
