@@ -7,14 +7,18 @@ from core_ext.engine.grid cimport blocker_at
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.state cimport step_x, step_y
 from core_ext.greed.army cimport destroy_unit
+from core_ext.greed.garrisons cimport note_raider
 from core_ext.greed.rewards cimport add_share, distribute_xp, forget_shares
 from core_ext.greed.state cimport BLOW_CHALLENGE, Rules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport (
+    boss_of,
     changed_by,
     effect_of,
+    flag_of,
     height_under,
     is_alive,
+    is_garrison,
     is_hostile,
     is_mech,
     is_unit,
@@ -46,7 +50,9 @@ cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept n
 cdef int64_t exact_strength(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
     """A unit's strength in millionths, after its level, its wounds and its powerup."""
     cdef int64_t strength = <int64_t>weapon.strength * PRECISION, max_hp = max(1, get_max_hp(unit.fields))
-    if not effect_of(game, unit, EFFECT_STEADY):
+    if boss_of(game, unit) != NULL:
+        strength = strength * boss_of(game, unit).strength_percent // 100
+    elif not effect_of(game, unit, EFFECT_STEADY):
         strength = strength * min(get_hp(unit.fields), max_hp) // max_hp
     cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level)
     strength = strength * percent // 100
@@ -109,6 +115,7 @@ cdef void provoke(Game* game, Entity* victim, Blow* blow) noexcept nogil:
     if is_hostile(victim):
         set_field(game.world, victim, FIELD_PROVOKER, blow.army)
         set_field(game.world, victim, FIELD_GRUDGE_LEFT, memory_ms)
+        note_raider(game, flag_of(game, victim), blow.army)
 
 
 cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept nogil:
@@ -118,7 +125,7 @@ cdef void wound(Game* game, Entity* victim, Blow* blow, int64_t damage) noexcept
         forget_shares(game, victim)
     set_field(game.world, victim, FIELD_HP, get_hp(victim.fields) - damage)
     announce_event(game.world, EVENT_HIT, blow.attacker, victim, damage)
-    if blow.account and not is_mech(victim):
+    if blow.account and not (is_mech(victim) or is_garrison(victim)):
         add_share(game, victim, blow, damage)
     if get_hp(victim.fields) > 0:
         return
