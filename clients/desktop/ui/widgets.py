@@ -5,8 +5,7 @@ from collections.abc import Callable
 from clients.desktop.art import icons, models, props
 from clients.desktop.art import palette as p
 from clients.desktop.render.canvas import Box, Canvas
-from clients.python_bot import Entity, Posting, Thing, View
-from clients.python_bot.view import health
+from clients.python_bot import Entity, Posting, Thing, View, notices
 
 Subject = Entity | Thing | Posting
 
@@ -46,6 +45,13 @@ def banner(canvas: Canvas, text: str, y: float, colour: p.Colour, widest: float 
     canvas.lines(lines, canvas.width // 2, box.y + 6, p.WHITE, "centre")
 
 
+def tag(canvas: Canvas, text: str, x: float, y: float, colour: p.Colour = p.WHITE) -> None:
+    """A label over the land, by its middle."""
+    half = canvas.measure(text) // 2 + 3
+    canvas.fill(x - half, y - 2, 2 * half, 12, p.INK, 0.75)
+    canvas.text(text, x, y, colour, "centre")
+
+
 def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], lit: bool = False) -> None:
     backdrop(canvas, box, p.GOLD if lit else p.IRON)
     middle = box.x + box.width // 2, box.y + (box.height - 7) // 2
@@ -53,8 +59,8 @@ def button(canvas: Canvas, box: Box, label: str, click: Callable[[], object], li
     canvas.hotspot(box, click)
 
 
-def health_bar(canvas: Canvas, box: Box, unit: Entity | Thing, shade: float = 0) -> None:
-    share = health(unit)
+def health_bar(canvas: Canvas, box: Box, unit: Entity | Thing | notices.Companion, shade: float = 0) -> None:
+    share = unit.hp / max(1, unit.max_hp)
     colour = p.MINT if share > 0.55 else p.GOLD if share > 0.28 else p.RED
     canvas.bar(box, share, p.mix(colour, p.INK, shade))
 
@@ -71,6 +77,10 @@ def badge(canvas: Canvas, view: View, item: str, x: float, y: float, scale: floa
     canvas.picture(("item", item), lambda: icons.badge(view.content("items", item)), x, y, scale)
 
 
+def rare_mark(canvas: Canvas, x: float, y: float, scale: float = 1) -> None:
+    canvas.picture("rare", lambda: icons.sign("rare", p.GOLD), x, y, scale)
+
+
 def icon(
     canvas: Canvas, view: View, subject: Subject, x: float, y: float, size: int, tint: p.Colour = p.YOURS
 ) -> None:
@@ -80,6 +90,8 @@ def icon(
     elif subject.base:
         key = subject.base, subject.turret, tint, size
         canvas.picture(key, lambda: icons.portrait(models.whole_unit(view, *key[:2]), tint, size), x, y)
+        if models.rarities(view, subject.base, subject.turret):
+            rare_mark(canvas, x + 4 - size // 2, y + size // 2 - 7)
     elif isinstance(subject, Entity) and subject.trigger:
         name = "trigger", subject.trigger, view.content("triggers", subject.trigger)["effect"]
         coat = props.coat_of(subject.trigger)
