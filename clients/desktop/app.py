@@ -58,7 +58,8 @@ class App:
             async with contextlib.AsyncExitStack() as stack:
                 try:
                     if joined := await self._join(form, stack):
-                        await self._play(*joined)
+                        invitation, form.invitation.text = form.invitation.text.strip(), ""
+                        await self._play(*joined, invitation)
                 except ClientError as error:
                     if self._screenshot or (self.screen is form and not asked):
                         raise
@@ -93,15 +94,17 @@ class App:
         form.name.text, form.password.text = bot.me.name, ""
         return login, bot
 
-    async def _play(self, login: Login, bot: Bot) -> None:
+    async def _play(self, login: Login, bot: Bot, invitation: str) -> None:
         game = Game(bot.view, bot, self._profile.preferences, self._speaker.play)
-        game.account = bot
+        game.account, game.url, game.copy = bot, login.url, self.window.set_clipboard_text
         screen = self.screen = GameScreen(game, self._renderer)
         self.window.set_caption(f"GREED - {bot.me.name}")
         self.canvas.forget_pictures()
         entered_at = game.now = game.scene.effects.now = time.monotonic()
         if bot.motd:
             screen.show_motd(bot.motd)
+        if invitation:
+            game.start(game.accept_invitation(invitation))
         frames, is_reminder_due = 0, bot.is_guest and bot.can_send_password
         while not (self._closing or game.exit_reason):
             if bot.ended:

@@ -1,5 +1,6 @@
 """The controls that a player has, with their default keys and gamepad buttons."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import pyglet
@@ -19,11 +20,17 @@ DEFAULT_KEYS = {
     "back": ("ESCAPE", "TAB"),
     "wait": ("SPACE",),
     **{f"slot_{number}": (str(number),) for number in range(1, 7)},
+    "stow": ("X",),
     "orders": ("O",),
+    "recall": ("R",),
+    "travel": ("G",),
     "inventory": ("I",),
     "quests": ("J",),
     "map": ("M",),
+    "holdings": ("B",),
     "party": ("P",),
+    "clan": ("C",),
+    "season": ("K",),
     "leaders": ("L",),
     "chat": ("T",),
     "help": ("H", "F1"),
@@ -34,6 +41,8 @@ DEFAULT_KEYS = {
     "zoom_out": ("MINUS",),
     "mute": ("N",),
 }
+# For a control whose keys the player has given to others, perhaps before the control existed.
+_SPARE_KEYS = ("U", "Y", "Z", *(f"F{number}" for number in range(2, 13)))
 BUTTONS = {
     "a": "confirm",
     "b": "back",
@@ -41,6 +50,8 @@ BUTTONS = {
     "y": "orders",
     "start": "back",
     "back": "view",
+    "leftstick": "travel",
+    "rightstick": "recall",
     "leftshoulder": "turn_left",
     "rightshoulder": "turn_right",
 }
@@ -61,14 +72,19 @@ class KeyMap(NamedTuple):
     rebound: dict[str, list[str]]
 
     def keys_for(self, control: str) -> list[str]:
-        if control in self.rebound:
-            return self.rebound[control]
-        return [
-            key for key in DEFAULT_KEYS[control] if not any(key in each for each in self.rebound.values())
-        ]
+        return self._resolved()[control] if self.rebound else list(DEFAULT_KEYS[control])
 
     def control_for(self, key: str) -> str | None:
-        return next((control for control in DEFAULT_KEYS if key in self.keys_for(control)), None)
+        return next((control for control, keys in self._resolved().items() if key in keys), None)
+
+    def _resolved(self) -> dict[str, list[str]]:
+        taken = {key for keys in self.rebound.values() for key in keys}
+        spare = (key for key in _SPARE_KEYS if key not in taken)
+        return {
+            control: [key for key in defaults if key not in taken] or list(islice(spare, 1))
+            for control, defaults in DEFAULT_KEYS.items()
+            if control not in self.rebound
+        } | self.rebound
 
     def bind(self, control: str, key: str) -> None:
         """Give a control this key alone. A control that loses its last key gets the old ones in exchange."""

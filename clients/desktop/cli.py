@@ -27,9 +27,13 @@ def play(
             metavar="FILE", parser=path_value, help="Trust this PEM certificate for tls://, from now on"
         ),
     ] = None,
+    invitation: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="Start beside the friend who made this code, in their party"),
+    ] = None,
 ) -> None:
     """Play GREED in a window."""
     require_desktop()
     from clients.desktop.launch import launch
 
-    launch(url, name, screenshot, certificate)
+    launch(url, name, screenshot, certificate, invitation or "")

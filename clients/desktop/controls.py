@@ -24,6 +24,8 @@ _WHILE_TYPING = {
     "ESCAPE": "back",
     "UP": "up",
     "DOWN": "down",
+    "LEFT": "left",
+    "RIGHT": "right",
     "TAB": "down",
 }
 
@@ -37,7 +39,7 @@ class Controls:
         self._window, self._canvas, self._preferences, self._screen = window, canvas, preferences, screen
         self._held: dict[object, str] = {}
         """The controls that repeat, by the key or stick that holds each. The last one counts."""
-        self._held_in: Panel | None = None
+        self._held_in: object = None
         self._repeat_at = 0.0
         self._sticks: dict[object, str | None] = {}
         self._control_key: int | None = None
@@ -45,8 +47,8 @@ class Controls:
 
     def update(self) -> None:
         screen = self._screen()
-        if not isinstance(screen, GameScreen) or screen.top is not self._held_in:
-            self._held.clear()  # Walking into a shop must not scroll its list.
+        if not isinstance(screen, GameScreen) or screen.situation != self._held_in:
+            self._held.clear()
         elif self._held and time.monotonic() >= self._repeat_at and screen.repeat([*self._held.values()][-1]):
             self._repeat_at = time.monotonic() + (_MENU_REPEAT_S if screen.top else 0)
 
@@ -54,7 +56,7 @@ class Controls:
         screen = self._screen()
         screen.press(control)
         if control in (*DIRECTIONS, "wait") and isinstance(screen, GameScreen):
-            self._held[source], self._held_in = control, screen.top
+            self._held[source], self._held_in = control, screen.situation
             self._repeat_at = time.monotonic() + _FIRST_REPEAT_S
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
@@ -105,6 +107,7 @@ class Controls:
         if hotspot and hotspot.hover:
             hotspot.hover()
         if isinstance(screen, GameScreen):
+            screen.game.mouse = pixel
             screen.point(None if hotspot else pixel)
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
@@ -120,8 +123,10 @@ class Controls:
     def on_mouse_scroll(self, x: float, y: float, scroll_x: float, scroll_y: float) -> None:
         screen = self._screen()
         if isinstance(screen, GameScreen) and abs(scroll_y) >= 0.5:
-            over_list = self._canvas.hotspot_at(*self._pixel(x, y)) and screen.top
-            screen.press((("down", "up") if over_list else ("zoom_out", "zoom_in"))[scroll_y > 0])
+            if screen.top and self._canvas.hotspot_at(*self._pixel(x, y)):
+                screen.top.scroll(1 if scroll_y > 0 else -1)
+            else:
+                screen.press("zoom_in" if scroll_y > 0 else "zoom_out")
 
     def on_button_press(self, controller: object, button: str) -> None:
         if button in BUTTONS:

@@ -1,6 +1,7 @@
 """One session: the state that the panels share, and the way that they act."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable, Coroutine
 from enum import Enum, auto
@@ -20,13 +21,26 @@ from clients.python_bot.navigation import DIRECTIONS, Place, steps
 Command = Coroutine[Any, Any, Outcome | int]
 Arguments = TypeVarTuple("Arguments")
 _INSPECT_GAP_S = 0.3
-_CHANNELS = {"local": ("", p.WHITE), "party": ("[party] ", p.MINT), "private": ("From ", p.VIOLET)}
+_FRESH_S, _RETRY_S = 10, 1
+_CHANNELS = {
+    "local": ("", p.WHITE),
+    "party": ("[party] ", p.MINT),
+    "clan": ("[clan] ", p.SKY),
+    "world": ("[world] ", p.SAND),
+    "private": ("From ", p.VIOLET),
+}
 
 
 class Line(NamedTuple):
     text: str
     colour: p.Colour
     at: float
+
+
+class Destination(NamedTuple):
+    name: str
+    place: Place
+    is_goal: bool = False
 
 
 class ExitReason(Enum):
@@ -54,25 +68,50 @@ class Game:
         self.toast = Line("", p.WHITE, 0)
         self.speech: dict[str, Line] = {}
         self.invitations: list[str] = []
+        self.clan_invitations: list[notices.ClanInvitation] = []
         self.cursor: Place | None = None
+        self.mouse: tuple[float, float] | None = None
+        """In screen pixels."""
+        self.destination: Destination | None = None
+        """Where the mech is travelling to."""
+        self.interrupted: Destination | None = None
+        """Where it was going when an enemy appeared."""
         self.followed_quest: str | None = None
         self.learned: set[str] = set()
         """What the player has done so far, for the hints."""
         self.now = self.turn_ended_at = 0.0
         self.account: Bot | None = None
         """None in a staged scene."""
+        self.url = ""
+        self.copy: Callable[[str], object] = lambda text: None
+        """To the clipboard."""
+        self.is_new_world = False
+        """Whether it has told what it remembers. One of release 0.1.0 does not, and lacks later commands."""
         self.exit_reason: ExitReason | None = None
+        self._clock_offset_s = 0.0
+        self._stale_at: dict[Callable[[], Command], float] = {}
         self._commands_done = 0
         self._inspected = (0, 0)
         self._inspected_at = 0.0
         self._inspecting = False
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[object]] = set()
 
     @property
     def task(self) -> notices.Task | None:
         """The quest step that the pointer follows."""
         tasks = self.view.quests.tasks
         return min(tasks, key=lambda t: (t.quest != self.followed_quest, not t.taken, t.level), default=None)
+
+    @property
+    def world_time_s(self) -> float:
+        return time.time() + self._clock_offset_s
+
+    @property
+    def waiting_text(self) -> str:
+        return "Asking the world..." if self.is_new_world else "This world's server is too old for that."
+
+    def follow(self, quest: str) -> None:
+        self.followed_quest, self.interrupted = quest, None
 
     def key(self, control: str) -> str:
         return next(map(shown, self.preferences.keymap.keys_for(control)), "(no key)")
@@ -117,9 +156,44 @@ class Game:
     def send(self, action: Callable[[*Arguments], Command], *arguments: *Arguments, lesson: str = "") -> None:
         """Call one of the `actions`, and show the reason if it is refused."""
         try:
-            self.start(self._await_outcome(action(*arguments), lesson))
+            self.start(self.play_out(action(*arguments), lesson))
         except ValueError as error:
             self.show_error(str(error))
+
+    def keep_fresh(self, request: Callable[[], Command]) -> None:
+        """Call it in each frame that shows the answer to one of the `actions`."""
+        if self.is_new_world and self.now >= self._stale_at.get(request, 0):
+            self._stale_at[request] = self.now + _FRESH_S
+            self.start(self._refresh(request))
+
+    def mark_stale(self, request: Callable[[], Command]) -> None:
+        self._stale_at.pop(request, None)
+
+    def travel_to(self, destination: Destination) -> None:
+        self.panels.clear()
+        self.destination, self.interrupted = destination, None
+
+    @property
+    def next_destination(self) -> Destination | None:
+        """Where the travel key leads: on to the place that the player chose, or else to the goal."""
+        if self.interrupted and not self.interrupted.is_goal:
+            return self.interrupted
+        return Destination("the goal", self.task.goal, is_goal=True) if self.task and self.task.goal else None
+
+    def travel_on(self) -> None:
+        if self.next_destination:
+            self.travel_to(self.next_destination)
+        else:
+            self.show_error(f"you have no goal. Choose a place on the map: press {self.key('map')}")
+
+    async def accept_invitation(self, code: str) -> None:
+        try:
+            await self.actions.accept_invitation(code)
+        except (Refused, Disconnected, ValueError) as error:
+            reason = error.reason if isinstance(error, Refused) else error
+            self.log_line(
+                f"The invitation failed: {reason}. Press {self.key('party')} to enter it again.", p.ORANGE
+            )
 
     def take_turn(self, direction: int | None) -> None:
         if not self.prediction.has_room():
@@ -147,9 +221,11 @@ class Game:
 
     def on_notice(self, notice: notices.Notice) -> None:
         match notice:
-            case notices.Chat(channel, name, text, to):
+            case notices.Chat(channel, name, text, to, tag):
                 label, colour = _CHANNELS.get(channel, _CHANNELS["private"])
-                self.log_line(f"To {to}: {text}" if to else f"{label}{name}: {text}", colour)
+                self.log_line(
+                    f"To {to}: {text}" if to else f"{label}{name}{f' [{tag}]' * bool(tag)}: {text}", colour
+                )
                 if channel == "local":
                     self.speech = {who: line for who, line in self.speech.items() if self.now - line.at < 10}
                     self.speech[name] = Line(text, p.WHITE, self.now)
@@ -158,35 +234,59 @@ class Game:
             case notices.Invitation(name):
                 self.invitations = [name, *(each for each in self.invitations[:4] if each != name)]
                 self.log_line(f"{name} invites you to a party. Press {self.key('party')} to answer.", p.MINT)
+            case notices.ClanInvitation(name, clan):
+                others = (each for each in self.clan_invitations[:4] if each != notice)
+                self.clan_invitations = [notice, *others]
+                self.log_line(f"{name} invites you to {clan}. Press {self.key('clan')} to answer.", p.MINT)
+            case notices.Remembered():
+                self.is_new_world = True
+            case notices.Estate():
+                self.mark_stale(self.actions.ask_map)
+            case notices.Holding(now_s=now_s) | notices.WorldMap(now_s=now_s) | notices.Season(now_s=now_s):
+                self._clock_offset_s = now_s - time.time()
             case notices.Trade(state="asked", name=name):
                 self.log_line(f"{name} asks to trade. Press {self.key('party')} to answer.", p.MINT)
             case notices.Trade(state="done" | "cancelled" as state, name=name):
                 self.log_line(f"The trade with {name} is {state}.")
 
-    def start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    async def _await_outcome(self, command: Command, lesson: str = "") -> None:
+    async def play_out(
+        self, command: Command, lesson: str = "", ended: Callable[[bool], object] | None = None
+    ) -> None:
+        """Show the reason if it is refused. `ended` is told whether it was done."""
+        is_done = False
         try:
-            outcome = await command
+            outcome, is_done = await command, True
             self.learned.add(lesson or (outcome.name.lower() if isinstance(outcome, Outcome) else ""))
         except Refused as refusal:
             self.show_error(refusal.reason)
         except Disconnected as error:
             self.show_error(str(error))
         self._commands_done += 1
+        if ended:
+            ended(is_done)
+
+    async def quietly(self, command: Command) -> bool:
+        """For what the player did not ask for. True if it was done."""
+        try:
+            await command
+        except (Refused, Disconnected):
+            return False
+        return True
+
+    async def _refresh(self, request: Callable[[], Command]) -> None:
+        if not await self.quietly(request()):
+            self._stale_at[request] = self.now + _RETRY_S
 
     async def _take_turn(self, command: Command) -> None:
-        await self._await_outcome(command)
+        await self.play_out(command)
         self.prediction.reconcile()
         self.turn_ended_at = self.now
 
     async def _inspect(self, unit: int) -> None:
-        try:
-            await self.actions.inspect(unit)
-        except (Refused, Disconnected):
-            pass  # It left the view meanwhile, and the player did not ask.
-        finally:
-            self._inspecting = False
+        await self.quietly(self.actions.inspect(unit))  # It may have left the view meanwhile.
+        self._inspecting = False

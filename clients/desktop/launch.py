@@ -10,7 +10,9 @@ from clients.desktop.preferences import DEFAULT_URL, Profile
 from clients.desktop.window import open_window
 
 
-def launch(url: str | None, name: str | None, screenshot: Path | None, certificate: Path | None) -> None:
+def launch(
+    url: str | None, name: str | None, screenshot: Path | None, certificate: Path | None, invitation: str = ""
+) -> None:
     """Raises ClientError."""
     profile = Profile()
     at_once = name is not None or screenshot is not None
@@ -38,7 +40,7 @@ def launch(url: str | None, name: str | None, screenshot: Path | None, certifica
     from clients.desktop.app import App
     from clients.desktop.ui.join import JoinScreen
 
-    form = JoinScreen(profile.preferences.name if name is None else name, address, message)
+    form = JoinScreen(profile.preferences.name if name is None else name, address, message, invitation)
     form.submitted = at_once
     try:
         asyncio.run(App(window, profile, screenshot).run(form))

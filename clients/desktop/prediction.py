@@ -3,7 +3,7 @@
 from collections import deque
 
 from clients.desktop.scene.actors import is_mine
-from clients.python_bot import View
+from clients.python_bot import View, turn_ms
 from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied
 
 
@@ -14,6 +14,8 @@ class Prediction:
         """Where each unconfirmed turn should end. None once the server has disagreed."""
         self.heading = (0, 0)
         self.began_at = float("-inf")
+        self._turn_s = 0.0
+        """How long the latest turn lasts. That depends on the tile, since roads are quicker."""
 
     @property
     def unconfirmed(self) -> int:
@@ -28,9 +30,8 @@ class Prediction:
 
     def wants_repeat(self, now: float) -> bool:
         """A held key stays at most one turn ahead, so that the mech stops when it is let go."""
-        turn_s: float = self._view.catalog["turn_ms"] / 1000
         waited = now - self.began_at
-        return self.unconfirmed < 2 and waited >= turn_s * (1 if self._predicted else 0.6)
+        return self.unconfirmed < 2 and waited >= self._turn_s * (1 if self._predicted else 0.6)
 
     def predict(self, direction: int | None, now: float) -> bool:
         """Note a move, or with None a wait. True if the mech is expected to step."""
@@ -41,7 +42,7 @@ class Prediction:
                 end = ahead
         is_mispredicted = bool(self._predicted) and self._predicted[-1] is None
         self._predicted.append(None if is_mispredicted else end)
-        self.began_at = now
+        self.began_at, self._turn_s = now, turn_ms(self._view, start) / 1000
         return end != start
 
     def reconcile(self) -> None:

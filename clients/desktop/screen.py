@@ -6,24 +6,31 @@ from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
+from clients.desktop.memory import Memory
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.render.renderer import Renderer
 from clients.desktop.scene.actors import UNITS
-from clients.desktop.ui import options, orders, overlay
+from clients.desktop.travel import Travel
+from clients.desktop.ui import options, orders, overlay, slots
+from clients.desktop.ui.estate import ReportsPanel
+from clients.desktop.ui.garrison import Garrison
+from clients.desktop.ui.holding import HoldingPanel
 from clients.desktop.ui.hud import Hud
 from clients.desktop.ui.main_menu import TABS, MainMenu
 from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.party import InvitationPanel
 from clients.desktop.ui.social import Chat, TradePanel
-from clients.desktop.ui.tile_picker import TilePicker
 from clients.desktop.ui.town import DialoguePanel, ShopPanel
 from clients.desktop.ui.widgets import banner
-from clients.python_bot import GameEvent, notices
+from clients.python_bot import GameEvent, enemies, notices
 from clients.python_bot.navigation import Place
 
 _TOAST_S = 2.5
 # The message of the day stays for long enough to be read slowly, or less if the player plays on.
 _MOTD_S, _MOTD_CHARACTERS_PER_S = 4, 12
 _CLOCK_FROM_S = 600
+# Whoever is destroyed is still pressing keys, which must not walk the mech out of the village.
+_STUNNED_S = 1
 
 
 class GameScreen(Panel):
@@ -36,11 +43,20 @@ class GameScreen(Panel):
         self._renderer = renderer
         self._hud = Hud(game, self.press)
         self._event_log = EventLog(game)
+        self._memory, self._travel = Memory(game), Travel(game)
         self._shopped_in: float | None = None
+        self._deaths, self._stunned_until = game.view.me.deaths, float("-inf")
+        self._newest_report: notices.Report | None = None
+        self._are_reports_due = False
 
     @property
     def top(self) -> Panel | None:
         return self.game.panels[-1] if self.game.panels else None
+
+    @property
+    def situation(self) -> object:
+        """A held key is let go when this changes: it must not scroll a shop's list, nor outlast the mech."""
+        return self.top, self.game.view.me.deaths
 
     def show_motd(self, text: str) -> None:
         self._motd, self._motd_left_s = text, _MOTD_S + len(text) / _MOTD_CHARACTERS_PER_S
@@ -52,6 +68,7 @@ class GameScreen(Panel):
     def on_notice(self, notice: notices.Notice) -> None:
         game = self.game
         game.on_notice(notice)
+        self._event_log.on_notice(notice)
         match notice:
             case notices.Dialogue() if game.view.dialogue is notice:
                 self._replace_panels(DialoguePanel(game))
@@ -63,10 +80,27 @@ class GameScreen(Panel):
                 isinstance(each, TradePanel) for each in game.panels
             ):
                 self._replace_panels(TradePanel(game))
+            case notices.Holding(is_bumped=True, management=notices.Management() as management):
+                self._replace_panels(HoldingPanel(Garrison(game, notice, management)))
+            case notices.InvitationCode():
+                game.open(InvitationPanel(game, notice))
+            case notices.Remembered(values):
+                self._memory.restore(values)
+            case notices.Estate(reports=[newest, *_], unread=unread) if (
+                unread and newest != self._newest_report
+            ):
+                self._newest_report = newest
+                self._are_reports_due = not any(isinstance(each, ReportsPanel) for each in game.panels)
+                if not self._is_calm():
+                    game.log_line(newest.text, p.ORANGE)
+
+    def _is_calm(self) -> bool:
+        """Whether a panel that the player did not ask for would be in nobody's way."""
+        return not (self.game.panels or enemies(self.game.view))
 
     def _replace_panels(self, panel: Panel) -> None:
         self.game.panels[:] = [panel]
-        self.game.cursor = None
+        self.game.cursor = self.game.destination = None
 
     def update(self, now: float, seconds: float, size: tuple[int, int]) -> None:
         game, camera = self.game, self.game.scene.camera
@@ -74,28 +108,42 @@ class GameScreen(Panel):
         if not game.panels:
             game.log_clock_s += seconds
             self._motd_left_s -= seconds
+        if self._deaths != game.view.me.deaths:
+            self._deaths, self._stunned_until = game.view.me.deaths, now + _STUNNED_S
+            game.destination = None
+            game.panels[:] = [each for each in game.panels if each.is_typing()]
         for panel in list(game.panels):
+            panel.update()
             if not panel.is_open():
                 game.close(panel)
+        if self._are_reports_due and self._is_calm():
+            self._are_reports_due = False
+            if game.view.estate.unread:
+                self._replace_panels(ReportsPanel(game))
+        self._travel.update(is_connected=not self.connection_problem)
+        self._memory.update()
         self._event_log.update()
         camera.slanted = game.preferences.view == "slanted"
         camera.fit(*size, game.preferences.zoom)
+        game.scene.framed = [place for panel in game.panels for place in panel.framed()]
         game.scene.update(now, seconds, game.prediction.place, game.prediction.heading)
 
     def draw(self, canvas: Canvas) -> None:
         game = self.game
         frame = game.scene.frame()
         overlay.mark_ground(game, frame)
+        self._travel.mark(frame)
         for panel in game.panels:
             panel.mark(frame)
         self._renderer.draw(frame, game.scene.camera)
         overlay.draw_overlay(game, canvas)
         self._hud.draw(canvas)
+        self._travel.draw(canvas)
         for panel in list(game.panels):
-            if not isinstance(panel, TilePicker):
+            if not panel.uses_land:
                 # A click beside a panel closes it, and reaches nothing beneath.
                 canvas.hotspot(Box(0, 0, canvas.width, canvas.height), lambda: self.press("back"))
-            if panel.dims or panel is not game.panels[0]:
+            if panel.dims or not (panel.uses_land or panel is game.panels[0]):
                 canvas.fill(0, 0, canvas.width + 1, canvas.height + 1, p.INK, 0.55)
             panel.draw(canvas)
         self._draw_operators_words(canvas)
@@ -132,13 +180,16 @@ class GameScreen(Panel):
             else:
                 camera.quarter_turns += 1 if control == "turn_right" else -1
         elif control in ("zoom_in", "zoom_out"):
-            options.zoom(game, 1 if control == "zoom_in" else -1)
+            steps = 1 if control == "zoom_in" else -1
+            if not (self.top and self.top.zoom(steps)):
+                options.zoom(game, steps)
         elif control == "mute":
             game.preferences.sound = not game.preferences.sound
             game.log_line(f"Sound is {'on' if game.preferences.sound else 'off'}.", p.SILVER)
-        elif self.top:
+        elif self.top and not self.top.gives_way_to(control):
             self.top.press(control)
         else:
+            game.panels.clear()
             game.cursor = None
             self._press_in_world(control)
 
@@ -155,11 +206,25 @@ class GameScreen(Panel):
     def _turns_with_mech(self) -> bool:
         return self.game.preferences.turn_with_mech and self.game.scene.camera.slanted
 
+    @property
+    def _may_take_turns(self) -> bool:
+        """Not while disconnected, since turns that were saved up unseen would be taken blind."""
+        game = self.game
+        return (
+            not self.connection_problem
+            and self._deaths == game.view.me.deaths
+            and game.now >= self._stunned_until
+        )
+
     def _press_in_world(self, control: str) -> None:
         game, camera = self.game, self.game.scene.camera
         self._motd_left_s = min(self._motd_left_s, _MOTD_S)
-        if control in (*DIRECTIONS, "wait") and self.connection_problem:
-            return  # Turns that were saved up unseen would be taken blind.
+        if game.destination and control not in ("chat", *TABS):
+            game.destination = None
+            if control in ("back", "travel"):
+                return
+        if control in (*DIRECTIONS, "wait", "travel") and not self._may_take_turns:
+            return
         if control in DIRECTIONS:
             direction = (DIRECTIONS.index(control) + camera.up) % 4
             game.take_turn(direction)
@@ -173,6 +238,12 @@ class GameScreen(Panel):
             orders.pick_unit(game)
         elif control.startswith("slot_"):
             orders.choose_slot(game, int(control.removeprefix("slot_")))
+        elif control == "stow":
+            slots.stow_spare(game)
+        elif control == "recall":
+            orders.recall(game)
+        elif control == "travel":
+            game.travel_on()
         elif control == "chat":
             game.open(Chat(game))
         elif control == "back" or control in TABS:
@@ -186,9 +257,10 @@ class GameScreen(Panel):
 
     def click(self, pixel: tuple[float, float]) -> None:
         self.point(pixel)
-        if self.top:
-            self.top.press("confirm")
-        elif self.game.cursor and not self.connection_problem:
+        if self.top and self.game.cursor:
+            self.top.click(self.game.cursor)
+        elif self.game.cursor and self._may_take_turns:
+            self.game.destination = None
             orders.act_on(self.game, self.game.cursor)
 
     def _tile_under(self, x: float, y: float) -> Place:

@@ -6,7 +6,7 @@ from clients.desktop.art import palette as p
 from clients.desktop.game import ExitReason, Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.form import PITCH, Form, TextField
-from clients.desktop.ui.menu import Menu, Popup, Row
+from clients.desktop.ui.menu import Menu, Row, ask
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.widgets import button, centred, full_sentence, window
 from clients.python_bot import AccountRefused, Bot, Disconnected
@@ -36,15 +36,16 @@ class Account(Menu):
                 about="A guest cannot come back. Your name, mech, cargo, credits and quests would be lost.",
             )
             return [self._password_row(bot, "Add a password", about), switch, sign_out]
-        answers = [
-            Row("Cancel"),
-            Row("Sign them out", lambda: game.start(self._revoke(bot)), colour=p.ORANGE),
-        ]
         return [
             self._password_row(bot, "Change the password", "Devices that are signed in stay so."),
             Row(
                 "Sign out other devices",
-                lambda: game.open(Popup(game, "Sign out every other device?", answers)),
+                lambda: ask(
+                    game,
+                    "Sign out every other device?",
+                    "Sign them out",
+                    lambda: game.start(self._revoke(bot)),
+                ),
                 about="Every other computer and browser will need your password. This one stays signed in.",
             ),
             switch,
@@ -57,8 +58,12 @@ class Account(Menu):
 
     def _warn_guest(self, bot: Bot) -> None:
         lose = partial(self.game.leave, ExitReason.SIGN_OUT)
-        answers = [Row("Cancel"), Row("Sign out, and lose it all", lose, colour=p.ORANGE)]
-        self.game.open(Popup(self.game, f"Lose your name and level {bot.me.level} mech for good?", answers))
+        ask(
+            self.game,
+            f"Lose your name and level {bot.me.level} mech for good?",
+            "Sign out, and lose it all",
+            lose,
+        )
 
     def _password_row(self, bot: Bot, label: str, about: str) -> Row:
         if not bot.can_send_password:

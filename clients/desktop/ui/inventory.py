@@ -6,10 +6,10 @@ from functools import partial
 from clients.desktop.art import palette as p
 from clients.desktop.game import Command, Game
 from clients.desktop.ui.menu import Menu, Popup, Prompt, Row, row_for, stacked
+from clients.desktop.ui.slots import SlotMenu, give, stow
 from clients.desktop.ui.tile_picker import DeployPicker
 from clients.desktop.ui.widgets import hp_text, title_of
 from clients.python_bot import Entity, Thing
-from clients.python_bot.actions import Ref
 from clients.python_bot.navigation import place_of
 
 Unit = Entity | Thing
@@ -39,6 +39,12 @@ class Inventory(Menu):
         mech = row_for(game, me, lambda: game.open(Popup(game, "Your mech", _workshop(game, me))), "you")
         return [mech, *self._listed(game.carried(), 0)]
 
+    def press(self, control: str) -> None:
+        if control != "stow":
+            super().press(control)
+        elif isinstance(thing := self.rows()[self.index].subject, Thing):
+            stow(self.game, thing)
+
     def _listed(self, things: list[Thing], depth: int) -> Iterator[Row]:
         for thing, count in stacked(things):
             note = "inside" if depth else f"slot {thing.slot}" if thing.slot else ""
@@ -61,19 +67,18 @@ def thing_menu(game: Game, thing: Thing) -> Popup:
     carried = [each for each in game.carried() if each.base and each is not thing]
     if thing.slot and thing.item and not view.content("items", thing.item)["harmful"]:
         takers: list[Unit] = [*(each for each in carried if each.slot), *_within_reach(game)]
-        rows.append(Row("Use on your mech", partial(game.send, game.actions.use, thing)))
-        rows.append(_pick(game, "Give to", takers, game.actions.give, thing))
+        rows.append(Row("Use on your mech", partial(give, game, thing, view.me)))
+        rows.append(_pick(game, "Give to", takers, partial(give, game, thing)))
     if thing.slot:
         rows.append(Row("Drop..." if thing.item else "Deploy...", deploy))
-        stow = partial(game.send, game.actions.stow, thing, lesson="stowed")
-        rows.append(Row("Stow in the inventory", stow))
+        rows.append(Row("Stow in the inventory", partial(stow, game, thing), game.key("stow")))
     else:
         wait = partial(game.show_error, "empty slots fill at random after a turn. Use or stow what is in one")
         rows.append(Row("Not in a slot yet", wait, colour=p.STEEL))
     if thing.base:
         rows += _workshop(game, thing)
-    rows.append(_pick(game, "Load into", carried, game.actions.load, thing))
-    return Popup(game, title_of(view, thing), rows, subject=thing)
+    rows.append(_pick(game, "Load into", carried, partial(game.send, game.actions.load, thing)))
+    return SlotMenu(game, title_of(view, thing), rows, subject=thing)
 
 
 def _within_reach(game: Game) -> list[Entity]:
@@ -92,10 +97,11 @@ def _workshop(game: Game, unit: Unit) -> list[Row]:
         move_shots = partial(game.actions.move_shots, unit, receiver)
         ask_number(game, "How many shots?", move_shots, unit.shots)
 
+    merge = partial(game.send, game.actions.merge, unit)
     armed = [row_for(game, each, partial(share, each)) for each in others if each.turret]
     return [
-        _pick(game, "Merge in", alike, game.actions.merge, unit, "You carry no other unit of its class."),
-        _pick(game, "Swap turrets with", others, game.actions.swap_turrets, unit),
+        _pick(game, "Merge in", alike, merge, "You carry no other unit of its class."),
+        _pick(game, "Swap turrets with", others, partial(game.send, game.actions.swap_turrets, unit)),
         Row("Move shots to...", partial(game.open, Popup(game, "Move shots to", armed))),
     ]
 
@@ -104,10 +110,9 @@ def _pick(
     game: Game,
     title: str,
     units: Sequence[Unit],
-    action: Callable[[Ref, Ref], Command],
-    subject: Unit,
+    action: Callable[[Unit], object],
     empty: str = "You have no unit for that.",
 ) -> Row:
-    """A row that asks for one of the units, and sends the action on the subject and that unit."""
-    rows = [row_for(game, each, partial(game.send, action, subject, each), hp_text(each)) for each in units]
+    """A row that asks for one of the units, and acts on it."""
+    rows = [row_for(game, each, partial(action, each), hp_text(each)) for each in units]
     return Row(f"{title}...", partial(game.open, Popup(game, title, rows, empty)))

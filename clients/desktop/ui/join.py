@@ -27,11 +27,12 @@ _PARADE = (
 
 
 class JoinScreen(Panel):
-    def __init__(self, name: str, url: str, message: str = "") -> None:
+    def __init__(self, name: str, url: str, message: str = "", invitation: str = "") -> None:
         self.name = TextField("Name", name, "empty for a random one", max_length=MAX_TYPED_NAME)
         self.password = TextField("Password", hint="only if you have set one", is_secret=True)
+        self.invitation = TextField("Invitation", invitation, "a friend's code, to start together")
         self.world = TextField("World", url)
-        self._form = Form(self.name, self.password, self.world)
+        self._form = Form(self.name, self.password, self.invitation, self.world)
         self.message = message
         self.submitted = self.busy = self.cancelled = False
         self.delay: str | None = None
@@ -86,7 +87,7 @@ class JoinScreen(Panel):
         button(canvas, place, "OK  (Enter)", partial(self.press, "confirm"), lit=True)
 
     def _draw_form(self, canvas: Canvas, middle: int, horizon: int) -> None:
-        box = Box(middle - 120, horizon - 76, 240, 116)
+        box = Box(middle - 120, horizon - 88, 240, 139)
         backdrop(canvas, box, p.STEEL)
         action = Box(middle - 50, box.bottom - 33, 100, 21)
         self._form.draw(canvas, box.x + 12, box.y + 12, box.width - 24)

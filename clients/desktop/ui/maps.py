@@ -1,13 +1,86 @@
-"""The minimap, and the menu's map."""
+"""The places that maps mark, and the minimap."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
+
+from clients.desktop.art import font, icons
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.scene.actors import UNITS, tint_of
-from clients.desktop.ui.menu import Menu, Row
-from clients.python_bot import Kind
+from clients.desktop.ui.wording import colour_of, duration
+from clients.python_bot import Kind, notices
+from clients.python_bot.navigation import Place
+
+_SHAPES = font.read_sheet(
+    ("dot", "goal", "village", "flag", "carrier"),
+    """
+....... ...#... ...#... .#####. #.....#
+....... ..###.. ..###.. .#####. .#####.
+..###.. .#####. .#####. .#####. .#.#.#.
+..###.. ####### ####### .#..... .#####.
+..###.. .#####. .#####. .#..... .#####.
+....... ..###.. .##.##. .#..... .#.#.#.
+....... ...#... .##.##. .#..... #.....#
+""",
+)
+# The order of the map's list. Those before the villages stay on the minimap's edge when they are beyond it.
+_GOAL, _CARRIER, _PARTY, _OWN, _VILLAGE, _OTHER = range(6)
+
+
+class Marker(NamedTuple):
+    rank: int
+    name: str
+    place: Place
+    shape: str
+    colour: p.Colour
+    about: str
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.rank in (_CARRIER, _PARTY, _VILLAGE)
+
+
+def markers(game: Game) -> Iterator[Marker]:
+    view = game.view
+    if (task := game.task) and task.goal:
+        yield Marker(_GOAL, task.title, task.goal, "goal", p.GOLD, task.text)
+    if (carrier := view.great_carrier) and carrier.place:
+        about = f"the great carrier, level {carrier.level}, {carrier.hp:,} of {carrier.max_hp:,} HP"
+        yield Marker(_CARRIER, carrier.name, carrier.place, "carrier", p.HOSTILE, about)
+    for member in view.companions:
+        if member.place:
+            about = f"in your party, level {member.level}, {member.hp:,} of {member.max_hp:,} HP"
+            yield Marker(_PARTY, member.name, member.place, "dot", p.PARTY, about)
+    if view.world_map:
+        for village in view.world_map.villages:
+            about = f"a village{f' in {village.region}' * bool(village.region)}, level {village.level}"
+            yield Marker(_VILLAGE, village.name, village.place, "village", p.WHITE, about)
+        yield from (_holding_marker(game, each) for each in view.world_map.holdings)
+
+
+def _holding_marker(game: Game, holding: notices.MapHolding) -> Marker:
+    is_own, colour = holding.owner == game.view.me.name, colour_of(holding.colour)
+    owner = "yours" if is_own else f"held by {holding.owner}"
+    owner += f" [{holding.clan}]" * bool(holding.clan) + ", a bot" * holding.is_bot
+    if (safe_s := holding.safe_until_s - game.world_time_s) > 0:
+        owner += f", safe for {duration(safe_s)}"
+    if not holding.owner:
+        owner, colour = "unclaimed", p.STEEL
+    about = f"level {holding.level}, {owner}"
+    return Marker(_OWN if is_own else _OTHER, holding.name, holding.place, "flag", colour, about)
+
+
+def draw_marker(canvas: Canvas, shape: str, colour: p.Colour, x: float, y: float) -> None:
+    canvas.picture(
+        ("marker", shape, colour),
+        lambda: icons.outlined(icons.filled(np.pad(_SHAPES[shape], 1), colour)),
+        x,
+        y,
+    )
 
 
 class MapView:
@@ -28,46 +101,25 @@ class MapView:
         middle_x, middle_y = box.x + width * scale // 2, box.y + height * scale // 2
         canvas.picture(key, paint, middle_x, middle_y, scale)
 
-        def dot(east: int, south: int, colour: p.Colour, size: int) -> None:
-            # What is off the map sits on its edge, in the right direction.
+        def pixel(east: int, south: int) -> tuple[float, float, bool]:
+            """What is off the map sits on its edge, in the right direction."""
             shrink = max(1, abs(east - x) / (width / 2 - 3), abs(south - y) / (height / 2 - 3))
-            left, top = middle_x + (east - x) * scale // shrink, middle_y + (south - y) * scale // shrink
-            if size > 2:
-                canvas.fill(left - 2, top - 2, size + 2, size + 2, p.INK)
-            canvas.fill(left - (size > 2), top - (size > 2), size, size, colour)
+            return (
+                middle_x + (east - x) * scale // shrink,
+                middle_y + (south - y) * scale // shrink,
+                shrink > 1,
+            )
 
         for each in view.entities.values():
             colour = (
                 tint_of(view, each) if each.kind in UNITS else p.GOLD if each.kind == Kind.LOOT else p.WHITE
             )
-            dot(each.x, each.y, colour, 2)
+            canvas.fill(*pixel(each.x, each.y)[:2], 2, 2, colour)
         for posting in view.army:
             if posting.id not in view.entities:
-                dot(posting.x, posting.y, p.YOURS, 2)
-        if game.task and game.task.goal:
-            dot(*game.task.goal, p.GOLD if game.now % 1 < 0.7 else p.WHITE, 4)
-        dot(x, y, p.YOURS, 4)
-
-
-class Map(Menu):
-    title = "Map"
-
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self._maps = [MapView(game, scale) for scale in (3, 2, 1)]
-
-    def rows(self) -> list[Row]:
-        return [Row("")] * len(self._maps)  # So that up and down zoom.
-
-    def draw_page(self, canvas: Canvas, box: Box) -> None:
-        self._maps[self.index].draw(canvas, box._replace(height=box.height - 12))
-        x, y = box.x + 3, box.bottom - 8
-        for label, colour in (
-            ("you", p.YOURS),
-            ("goal", p.GOLD),
-            ("enemies", p.HOSTILE),
-            ("players", p.STRANGER),
-        ):
-            canvas.fill(x, y + 2, 4, 4, colour)
-            x = canvas.text(label, x + 7, y, p.SILVER) + 10
-        canvas.text(f"{self.game.key('up')} {self.game.key('down')} zoom", box.right - 3, y, p.STEEL, "right")
+                canvas.fill(*pixel(posting.x, posting.y)[:2], 2, 2, p.YOURS)
+        for marker in reversed(list(markers(game))):
+            left, top, is_beyond = pixel(*marker.place)
+            if marker.rank < _VILLAGE or not is_beyond:
+                draw_marker(canvas, marker.shape, marker.colour, left, top)
+        draw_marker(canvas, "dot", p.YOURS, middle_x, middle_y)

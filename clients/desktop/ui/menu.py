@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from clients.desktop.art import palette as p
-from clients.desktop.game import Game
+from clients.desktop.game import Command, Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui import inspector
 from clients.desktop.ui.form import TextField
@@ -31,11 +31,30 @@ def row_for(game: Game, subject: Subject, action: Callable[[], object] | None, n
     return Row(title_of(game.view, subject), action, note, subject)
 
 
+def question_row(game: Game, label: str, question: str, answer: str, action: Callable[[], object]) -> Row:
+    """A row for what cannot be undone. It asks first."""
+    return Row(label, partial(ask, game, question, answer, action), colour=p.ORANGE)
+
+
+def ask(game: Game, question: str, answer: str, action: Callable[[], object], text: str = "") -> None:
+    game.open(Popup(game, question, [Row("Cancel"), Row(answer, action, colour=p.ORANGE)], text=text))
+
+
+def prompt_row(game: Game, label: str, title: str, action: Callable[[str], Command], max_length: int) -> Row:
+    """A row that asks for a line of text, and sends the action with it."""
+    prompt = Prompt(game, title, lambda text: game.send(action, text), max_length)
+    return Row(label, partial(game.open, prompt))
+
+
+def likeness(thing: Thing) -> object:
+    return thing.id if thing.cargo else _LIKENESS(thing)
+
+
 def stacked(things: list[Thing]) -> list[tuple[Thing, str]]:
     """Things that are alike share a row. Each comes with its count, as a suffix."""
     stacks: dict[object, list[Thing]] = {}
     for thing in things:
-        stacks.setdefault(thing.id if thing.cargo else _LIKENESS(thing), []).append(thing)
+        stacks.setdefault(likeness(thing), []).append(thing)
     return [(each[0], f" x{len(each)}" if len(each) > 1 else "") for each in stacks.values()]
 
 
@@ -124,9 +143,11 @@ class Popup(Menu):
         rows: list[Row],
         empty: str = "There is nothing to choose.",
         subject: Thing | None = None,
+        text: str = "",
     ) -> None:
         super().__init__(game)
         self.title, self._rows, self.empty, self._subject = title, rows, empty, subject
+        self._text = text
 
     def rows(self) -> list[Row]:
         return self._rows
@@ -137,11 +158,17 @@ class Popup(Menu):
 
     def draw(self, canvas: Canvas) -> None:
         widths = [canvas.measure(row.label + row.note) + 56 for row in self._rows[:50]]
-        width = min(330, max(170, canvas.measure(self.title) + 24, *widths))
-        box = centred(canvas, width, 28 + ROW * (min(10, len(self._rows)) or 2))
+        width = min(330, max(240 if self._text else 170, canvas.measure(self.title) + 24, *widths))
+        lines = canvas.wrap(self._text, width - 22)
+        text_height = 11 * len(lines) + 6 * bool(lines)
+        box = centred(canvas, width, 28 + text_height + ROW * (min(10, len(self._rows)) or 2))
         if self is self.game.panels[0]:
             box = box._replace(y=canvas.height - 50 - box.height)  # Above the slots, and off the mech.
-        row = self.draw_list(canvas, window(canvas, box, self.title))
+        inside = window(canvas, box, self.title)
+        canvas.lines(lines, inside.x + 6, inside.y + 3, p.SILVER)
+        row = self.draw_list(
+            canvas, inside._replace(y=inside.y + text_height, height=inside.height - text_height)
+        )
         subject = (row and row.subject) or self._subject
         has_room = box.right + inspector.WIDTH + 4 <= canvas.width
         if subject and not isinstance(subject, Posting) and has_room and self is self.game.panels[-1]:

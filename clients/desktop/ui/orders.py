@@ -3,13 +3,14 @@
 from functools import partial
 
 from clients.desktop.art import palette as p
-from clients.desktop.game import Game
+from clients.desktop.game import Destination, Game
 from clients.desktop.ui.inventory import thing_menu
-from clients.desktop.ui.menu import Menu, Popup, Row, row_for
+from clients.desktop.ui.menu import Menu, Popup, Row, ask, question_row, row_for
+from clients.desktop.ui.slots import SlotMenu
 from clients.desktop.ui.social import player_menu
 from clients.desktop.ui.tile_picker import DeployPicker, TilePicker, nearest_enemy
 from clients.desktop.ui.widgets import title_of
-from clients.python_bot import Entity, Kind, Posting, Thing
+from clients.python_bot import Entity, Kind, Posting, Thing, enemies
 from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, place_of, step_towards
 
 
@@ -30,7 +31,31 @@ def command_menu(game: Game) -> Popup:
     rows = [row_for(game, each, partial(_select, game, each), str(each.slot)) for each in game.view.slots]
     rows.append(Row("Order, target or inspect", lambda: pick_unit(game), game.key("orders")))
     rows.append(Row("Wait a turn", lambda: game.take_turn(None), game.key("wait")))
-    return Popup(game, "Command", rows)
+    if destination := game.next_destination:
+        rows.append(Row(f"Travel to {destination.name}", game.travel_on, game.key("travel")))
+    if game.view.army:
+        rows.append(_recall_row(game))
+    return SlotMenu(game, "Command", rows)
+
+
+def recall(game: Game) -> None:
+    game.send(game.actions.recall, lesson="recalled")
+
+
+def _recall_row(game: Game) -> Row:
+    about = "Collects all your units nearby, if no enemy is in view."
+    return Row("Recall the army", partial(recall, game), game.key("recall"), about=about)
+
+
+def _give_up_row(game: Game) -> Row:
+    def give_up() -> None:
+        game.panels.clear()
+        game.send(game.actions.give_up)
+
+    text = "You wake in the nearest village. It costs as much as a defeat: some credits, or some cargo."
+    return Row(
+        "Give up...", partial(ask, game, "Give up?", "Give up", give_up, text), colour=p.ORANGE, about=text
+    )
 
 
 def pick_unit(game: Game) -> None:
@@ -47,8 +72,10 @@ def act_on(game: Game, place: Place) -> None:
         game.open(_orders(game, entity))
     elif entity and entity.kind == Kind.MECH:
         game.open(player_menu(game, entity.name))
-    elif entity and entity.kind in (Kind.HOSTILE, Kind.ALLY) and game.steps_to(place) > 1:
+    elif entity and (view.is_hostile(entity) or entity.kind == Kind.ALLY) and game.steps_to(place) > 1:
         game.send(game.actions.target, None if view.me.target == entity.id else entity)
+    elif not enemies(view) and game.steps_to(place) > 1:
+        game.travel_to(Destination(view.label(entity) if entity else "{}, {}".format(*place), place))
     elif not game.prediction.unconfirmed and (step := step_towards(view, place)):
         game.take_turn(DIRECTIONS.index(step))
 
@@ -84,14 +111,12 @@ def _orders(game: Game, unit: Entity) -> Popup:
 
 
 def _disband_row(game: Game, unit: Entity | Posting) -> Row:
-    rows = [Row("Keep it"), Row("Destroy it", partial(game.send, game.actions.disband, unit), colour=p.RED)]
-    question = Popup(game, "It will be gone for good", rows)
-    return Row("Disband...", partial(game.open, question), colour=p.ORANGE)
+    disband = partial(game.send, game.actions.disband, unit)
+    return question_row(game, "Disband...", "It will be gone for good", "Destroy it", disband)
 
 
 class Army(Menu):
     title = "Army"
-    empty = "None of your units is in the field. Deploy one from a slot."
 
     def rows(self) -> list[Row]:
         game, rows = self.game, []
@@ -100,7 +125,8 @@ class Army(Menu):
             away = game.steps_to((unit.x, unit.y))
             row = row_for(game, unit, partial(self._command, unit), f"{away} away")
             rows.append(row._replace(about=f"Out of sight, near {unit.x}, {unit.y}."))
-        return rows
+        nobody = Row("None of your units is in the field", colour=p.STEEL, about="Deploy one from a slot.")
+        return [*rows, _recall_row(game) if rows else nobody, _give_up_row(game)]
 
     def _command(self, unit: Entity | Posting) -> None:
         game = self.game

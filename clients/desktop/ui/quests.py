@@ -19,11 +19,15 @@ class Quests(Menu):
     def rows(self) -> list[Row]:
         game, quests, rows = self.game, self.game.view.quests, []
         for task in quests.tasks:
-            way = f"\n\n{game.steps_to(task.goal):,} tiles away." if task.goal else ""
+            way = (
+                f"\n\n{game.steps_to(task.goal):,} tiles away. {game.key('travel')} travels."
+                if task.goal
+                else ""
+            )
             about = f"{progress(task)}{way}\n\nMeant for level {task.level}. Choose it to follow it."
-            followed = task is game.task
-            note = "followed" if followed else "begun" if task.taken else "new"
-            follow = partial(setattr, game, "followed_quest", task.quest)
+            followed, is_contract = task is game.task, task.quest.startswith("contract:")
+            note = "followed" if followed else "contract" if is_contract else "begun" if task.taken else "new"
+            follow = partial(game.follow, task.quest)
             rows.append(Row(task.title, follow, note, colour=p.GOLD if followed else p.WHITE, about=about))
         summary = f"You have finished {len(quests.finished)} of {quests.total} quests."
         rows += [Row(name, None, "key", colour=p.SKY, about="It opens a gate.") for name in quests.keys]

@@ -1,17 +1,16 @@
-"""Other players: chat, the party, trade and the leaderboard."""
+"""Other players: chat, trade, and what can be done to one of them."""
 
-from collections.abc import Callable
 from functools import partial
 
 from clients.desktop.art import palette as p
-from clients.desktop.game import Command, Game
+from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.inventory import ask_number
-from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, row_for
+from clients.desktop.ui.menu import ROW, Menu, Popup, Prompt, Row, prompt_row, row_for
 from clients.desktop.ui.widgets import backdrop, centred, hp_text, icon, title_of, window
-from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind
+from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind, Rank
 
-_CHAT_HELP = "/p text: party   /w name: text   /invite, /ignore name"
+_CHAT_HELP = "/p party   /c clan   /all world   /w name: text   /invite name"
 
 
 class Chat(Prompt):
@@ -33,6 +32,10 @@ class Chat(Prompt):
         match word.lower():
             case "/p":
                 send(actions.tell_party, rest)
+            case "/c":
+                send(actions.tell_clan, rest)
+            case "/all":
+                send(actions.tell_world, rest)
             case "/w":
                 send(actions.whisper, name, text)
             case "/report":
@@ -44,7 +47,9 @@ class Chat(Prompt):
             case "/unignore":
                 send(actions.unignore, rest)
             case other if other.startswith("/"):
-                self.game.show_error("the commands are /p, /w, /invite, /ignore, /unignore and /report")
+                self.game.show_error(
+                    "the commands are /p, /c, /all, /w, /invite, /ignore, /unignore and /report"
+                )
             case _:
                 send(actions.say, line)
 
@@ -62,10 +67,9 @@ class Chat(Prompt):
         canvas.text(_CHAT_HELP, box.x + 6, box.bottom - 12, p.STEEL)
 
 
-def _prompt_row(game: Game, label: str, title: str, action: Callable[[str], Command], max_length: int) -> Row:
-    """A row that asks for a line of text, and sends the action with it."""
-    prompt = Prompt(game, title, lambda text: game.send(action, text), max_length)
-    return Row(label, partial(game.open, prompt))
+def whisper_row(game: Game, name: str) -> Row:
+    whisper = partial(game.actions.whisper, name)
+    return prompt_row(game, "Whisper...", f"To {name}", whisper, MAX_CHAT_CHARACTERS)
 
 
 def player_menu(game: Game, name: str) -> Popup:
@@ -78,51 +82,19 @@ def player_menu(game: Game, name: str) -> Popup:
             rows.append(Row("Target", partial(game.send, actions.target, mech), colour=p.RED))
     if name not in view.party:
         rows.append(Row("Invite to your party", partial(game.send, actions.invite, name)))
-    whisper, report = partial(actions.whisper, name), partial(actions.report, name)
+    elif view.party_leader == view.me.name:
+        rows.append(Row("Remove from the party", partial(game.send, actions.remove_from_party, name)))
+    ranks = {each.name: each.rank for each in view.clan.members}
+    if name not in ranks and ranks.get(view.me.name, Rank.MEMBER) >= Rank.OFFICER:
+        rows.append(Row("Invite to your clan", partial(game.send, actions.invite_to_clan, name)))
+    report = partial(actions.report, name)
     label, toggle = ("Stop ignoring", actions.unignore) if view.ignores(name) else ("Ignore", actions.ignore)
     rows += [
-        _prompt_row(game, "Whisper...", f"To {name}", whisper, MAX_CHAT_CHARACTERS),
+        whisper_row(game, name),
         Row(label, partial(game.send, toggle, name)),
-        _prompt_row(game, "Report...", f"What did {name} do?", report, MAX_CHAT_CHARACTERS),
+        prompt_row(game, "Report...", f"What did {name} do?", report, MAX_CHAT_CHARACTERS),
     ]
     return Popup(game, name, rows)
-
-
-class Party(Menu):
-    title = "Party"
-
-    def rows(self) -> list[Row]:
-        game, view = self.game, self.game.view
-        about = "Members of a party share XP, count as teammates in a fight, and have a chat of their own."
-        rows = [
-            Row(f"Join {name}'s party", partial(self._join, name), "invited", None, p.GOLD)
-            for name in game.invitations
-        ]
-        if (trade := view.trade) and trade.state == "asked":
-            accept = partial(game.send, game.actions.trade, trade.partner)
-            rows.append(Row(f"Trade with {trade.name}", accept, "asked", colour=p.GOLD))
-            rows.append(Row("Decline the trade", partial(game.send, game.actions.cancel_trade)))
-        near = [each.name for each in view.entities.values() if each.kind == Kind.MECH]
-        people = dict.fromkeys(view.party, ("party", p.PARTY))
-        people |= {name: ("nearby", p.STRANGER) for name in sorted(near) if name not in people}
-        people |= {name: ("ignored", p.STEEL) for name in view.ignored if name not in map(str.lower, people)}
-        for name, (note, colour) in people.items():
-            menu = None if name == view.me.name else partial(self._open, name)
-            if menu or note == "party":
-                rows.append(Row(name, menu, note, colour=colour))
-        rows.append(
-            _prompt_row(game, "Invite by name...", "Invite whom?", game.actions.invite, MAX_NAME_CHARACTERS)
-        )
-        if view.party:
-            rows.append(Row("Leave the party", partial(game.send, game.actions.leave_party), colour=p.ORANGE))
-        return [row._replace(about=about) for row in rows]
-
-    def _open(self, name: str) -> None:
-        self.game.open(player_menu(self.game, name))
-
-    def _join(self, name: str) -> None:
-        self.game.invitations.remove(name)
-        self.game.send(self.game.actions.join_party, name)
 
 
 class TradePanel(Menu):
@@ -188,27 +160,3 @@ class TradePanel(Menu):
                 icon(canvas, view, thing, left + 7, y + 4, 18, p.STRANGER)
             canvas.text(canvas.shorten(title_of(view, thing), half - 74), left + 19, y)
             canvas.text(note, inside.right - 3, y, p.STEEL, "right")
-
-
-class Leaders(Menu):
-    title = "Leaders"
-    empty = "Asking the world..."
-    row_height = 14
-    _asked_at = float("-inf")
-
-    def rows(self) -> list[Row]:
-        if not (board := self.game.view.leaderboard):
-            return []
-        self.empty = "Nobody is ranked yet."
-        standings = board.top + ([board.mine] if board.mine and board.mine not in board.top else [])
-        return [
-            Row(f"{each.rank}.  {each.name}", None, f"{each.xp:,} XP    level {each.level}", None, colour)
-            for each in standings
-            for colour in [p.YOURS if each == board.mine else p.GOLD if each.rank <= 3 else p.WHITE]
-        ]
-
-    def draw_page(self, canvas: Canvas, box: Box) -> None:
-        if self.game.now - self._asked_at > 15:
-            self._asked_at = self.game.now
-            self.game.send(self.game.actions.ask_leaderboard)
-        self.draw_list(canvas, box)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
@@ -9,17 +10,20 @@ from clients.desktop.game import Game
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.frame import Frame
 from clients.desktop.ui.panel import Panel
+from clients.desktop.ui.slots import deploy, stow
 from clients.desktop.ui.widgets import banner
-from clients.python_bot import Kind, Thing
+from clients.python_bot import Thing
 from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, places_in_reach, steps
 
 
 def nearest_enemy(game: Game) -> Place | None:
-    places = [(each.x, each.y) for each in game.view.entities.values() if each.kind == Kind.HOSTILE]
+    places = [(each.x, each.y) for each in game.view.entities.values() if game.view.is_hostile(each)]
     return min(places, key=game.steps_to, default=None)
 
 
 class TilePicker(Panel):
+    uses_land = True
+
     def __init__(self, game: Game, prompt: str, start: Place, done: Callable[[Place], object]) -> None:
         self.game, self._prompt, self._done = game, prompt, done
         game.cursor = start
@@ -35,6 +39,9 @@ class TilePicker(Panel):
             if control == "confirm":
                 self._done(cursor)
 
+    def prompt(self) -> str:
+        return self._prompt
+
     def moved(self, cursor: Place, step: Place) -> Place:
         ahead, me = (cursor[0] + step[0], cursor[1] + step[1]), self.game.view.me
         seen = max(abs(ahead[0] - me.x), abs(ahead[1] - me.y)) <= self.game.view.catalog["view_radius"]
@@ -42,7 +49,7 @@ class TilePicker(Panel):
 
     def draw(self, canvas: Canvas) -> None:
         keys = f"{self.game.key('confirm')} or click   ·   {self.game.key('back')} cancel"
-        banner(canvas, f"{self._prompt}   ·   {keys}", canvas.height - 68, p.GOLD, 520)
+        banner(canvas, f"{self.prompt()}   ·   {keys}", canvas.height - 68, p.GOLD, 520)
 
 
 class DeployPicker(TilePicker):
@@ -53,10 +60,15 @@ class DeployPicker(TilePicker):
         enemy, (x, y) = nearest_enemy(game), game.prediction.place
         towards = enemy or (x + 9 * game.prediction.heading[0], y + 9 * game.prediction.heading[1])
         start = min(self._places(), key=lambda place: math.dist(place, towards), default=(x, y))
-        prompt = f"{'Drop' if thing.item else 'Deploy'} the {game.view.label(thing)}"
-        super().__init__(
-            game, prompt, start, lambda at: game.send(game.actions.deploy, thing, *at, lesson="deployed")
+        prompt = (
+            f"{'Drop' if thing.item else 'Deploy'} the {game.view.label(thing)}   ·   {game.key('stow')} stow"
         )
+        super().__init__(game, prompt, start, partial(deploy, game, thing))
+
+    def press(self, control: str) -> None:
+        if control == "stow":
+            stow(self.game, self._thing)
+        super().press("back" if control == "stow" else control)
 
     def is_open(self) -> bool:
         return any(each.id == self._thing.id for each in self.game.view.slots)

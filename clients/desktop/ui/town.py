@@ -3,6 +3,7 @@
 from functools import partial
 
 from clients.desktop.art import palette as p
+from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.ui.menu import Menu, Row, row_for, stacked
@@ -18,6 +19,10 @@ class DialoguePanel(Menu):
 
     def is_open(self) -> bool:
         return self.game.view.dialogue is self._dialogue
+
+    def gives_way_to(self, control: str) -> bool:
+        """With nothing to choose, as on a sign, the player just walks on."""
+        return control in (*DIRECTIONS, "wait", "travel") and len(self.rows()) == 1
 
     def rows(self) -> list[Row]:
         dialogue = self._dialogue
@@ -76,9 +81,13 @@ class ShopPanel(Menu):
         rows, deal = [], game.actions.sell if self._selling else game.actions.buy
         for thing, count in stacked(things):
             price = prices[thing.id]
-            row = row_for(game, thing, partial(game.send, deal, view.shop.id, thing), f"{price:,} ¤")
+            note = f"{price:,} ¤{' each' * bool(count)}"
+            stock = f" ({count.removeprefix(' x')} {'carried' if self._selling else 'in stock'})" * bool(
+                count
+            )
+            row = row_for(game, thing, partial(game.send, deal, view.shop.id, thing), note)
             affordable = self._selling or price <= view.me.credits
-            rows.append(row._replace(label=row.label + count, colour=p.WHITE if affordable else p.STEEL))
+            rows.append(row._replace(label=row.label + stock, colour=p.WHITE if affordable else p.STEEL))
         return rows
 
     def press(self, control: str) -> None:

@@ -1,0 +1,64 @@
+"""What the world keeps for this client with the account: the followed quest, the hints and the map."""
+
+from clients.desktop.game import Game
+from clients.desktop.ui.hints import LESSONS
+from clients.python_bot.navigation import Place, place_of
+
+_RETRY_S = 2
+# Half of the view's reach, so that the map has no gaps along a walk.
+_EXPLORE_TILES = 8
+_VILLAGE_STEPS = 48
+
+
+class Memory:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._saved: dict[str, str] = {}
+        self._explored_at: Place | None = None
+        self._is_waiting = False
+        self._next_at = 0.0
+
+    def restore(self, values: dict[str, str]) -> None:
+        """This also comes after a reconnection, when the player may have done more since the last save."""
+        game, self._saved = self._game, dict(values)
+        game.learned.update(values.get("hints", "").split())
+        game.followed_quest = game.followed_quest or values.get("quest")
+
+    def update(self) -> None:
+        game = self._game
+        if self._is_waiting or game.now < self._next_at or not game.is_new_world:
+            return
+        values = {"quest": game.followed_quest or "", "hints": " ".join(sorted(game.learned & LESSONS))}
+        changed = [(key, value) for key, value in values.items() if value != self._saved.get(key, "")]
+        here, last = place_of(game.view.me), self._explored_at
+        if last is None or max(abs(here[0] - last[0]), abs(here[1] - last[1])) >= _EXPLORE_TILES:
+            self._is_waiting = True
+            game.start(self._explore(here))
+        elif changed:
+            self._is_waiting = True
+            game.start(self._remember(*changed[0]))
+
+    async def _explore(self, place: Place) -> None:
+        game = self._game
+        if self._finish(await game.quietly(game.actions.explore())):
+            self._explored_at = place
+            game.mark_stale(game.actions.ask_map)
+            if self._is_map_lacking():
+                game.keep_fresh(game.actions.ask_map)
+
+    def _is_map_lacking(self) -> bool:
+        """The scene names villages and the minimap marks them, though no map is open."""
+        view = self._game.view
+        if not view.world_map:
+            return True
+        tile = view.tile(view.me.x, view.me.y)
+        is_known = any(self._game.steps_to(each.place) <= _VILLAGE_STEPS for each in view.world_map.villages)
+        return bool(tile and tile.safe and not is_known)
+
+    async def _remember(self, key: str, value: str) -> None:
+        if self._finish(await self._game.quietly(self._game.actions.remember(key, value))):
+            self._saved[key] = value
+
+    def _finish(self, is_done: bool) -> bool:
+        self._is_waiting, self._next_at = False, self._game.now + (0 if is_done else _RETRY_S)
+        return is_done

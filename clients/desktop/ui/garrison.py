@@ -1,0 +1,122 @@
+"""The garrison that the player is arranging, and picking a tile for one of its units."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from clients.desktop.art import palette as p
+from clients.desktop.game import Game
+from clients.desktop.scene.frame import Frame
+from clients.desktop.ui.menu import likeness
+from clients.desktop.ui.tile_picker import TilePicker
+from clients.python_bot import Kind, Thing, notices
+from clients.python_bot.navigation import Mobility, Place, occupied, steps
+
+
+class Garrison:
+    def __init__(self, game: Game, holding: notices.Holding, management: notices.Management) -> None:
+        self.game, self.holding, self.management = game, holding, management
+
+    @property
+    def is_managed(self) -> bool:
+        return self.holding.stance in ("own", "friendly") and self.holding.flag in self.game.view.entities
+
+    @property
+    def corners(self) -> tuple[Place, Place]:
+        """Of the rectangle round the flag and its tiles."""
+        columns, rows = zip(self.holding.place, *self.management.tiles, strict=True)
+        return (min(columns), min(rows)), (max(columns), max(rows))
+
+    def update(self) -> None:
+        game = self.game
+        if (latest := game.view.holdings.get(self.holding.flag, self.holding)) is self.holding:
+            return
+        self.holding = latest
+        if latest.management:
+            self.management = latest.management
+        elif self.is_managed:  # Someone else has changed it.
+            game.start(game.quietly(game.actions.ask_holding(latest.flag)))
+
+    def free_tiles(self, unit: Thing | None) -> list[Place]:
+        """Those where the unit could be posted, or any unit."""
+        view = self.game.view
+        taken = {place for place, each in occupied(view).items() if each.kind != Kind.HOSTILE}
+        taken |= {each.post for each in self.management.garrison if each.post}
+        free = [place for place in self.management.tiles if place not in taken]
+        if unit is None:
+            return free
+        surfaces = Mobility.of(view, unit).surfaces
+        return [place for place in free if not (tile := view.tile(*place)) or tile.surface in surfaces]
+
+    def post(self, unit: Thing, place: Place | None, ended: Callable[[bool], object] | None = None) -> None:
+        """With no place, in the reserve."""
+        actions, flag = self.game.actions, self.holding.flag
+        command = actions.station(flag, unit, *place) if place else actions.reserve(flag, unit)
+        self.game.start(self.game.play_out(command, "stationed", ended))
+
+    def mark_range(self, frame: Frame, unit: Thing, post: Place) -> None:
+        if not unit.turret:
+            return
+        turret = self.game.view.content("turrets", unit.turret)
+        near, far = max(1, turret["min_range"]), turret["max_range"]
+        for x in range(post[0] - far, post[0] + far + 1):
+            for y in range(post[1] - far, post[1] + far + 1):
+                if near <= steps((x, y), post) <= far:
+                    frame.mark("disc", self.game.scene.ground(x, y), p.GOLD, 0.9, 0.35)
+
+
+class PostPicker(TilePicker):
+    """It stays open while more such units are carried, so that a row of walls takes a click each."""
+
+    def __init__(self, garrison: Garrison, unit: Thing, start: Place | None) -> None:
+        game, self._garrison, self._unit = garrison.game, garrison, unit
+        carried = game.carried()
+        self._waiting = [each for each in carried if likeness(each) == likeness(unit)] * (
+            unit in carried
+        ) or [unit]
+        self._unanswered = 0
+        flag = garrison.holding.place
+        start = start or min(garrison.free_tiles(unit), key=partial(math.dist, flag), default=flag)
+        super().__init__(game, "", start, self._post)
+
+    def is_open(self) -> bool:
+        return bool(self._waiting or self._unanswered)
+
+    def prompt(self) -> str:
+        left = f" ({len(self._waiting)} left)" * (len(self._waiting) > 1)
+        return f"Post it{left}   ·   {self.game.key('stow')} reserve"
+
+    def press(self, control: str) -> None:
+        if control == "stow":
+            self._post(None)
+        elif control == "confirm" and self.game.cursor:
+            self._post(self.game.cursor)
+        else:
+            super().press(control)
+
+    def _post(self, place: Place | None) -> None:
+        if self._waiting:
+            self._unanswered += 1
+            unit = self._waiting.pop(0)
+            self._garrison.post(unit, place, partial(self._ended, unit))
+
+    def _ended(self, unit: Thing, is_done: bool) -> None:
+        self._unanswered -= 1
+        if is_done:
+            self.game.play("deploy", 0.6)
+        else:
+            self._waiting.insert(0, unit)
+
+    def moved(self, cursor: Place, step: Place) -> Place:
+        ahead = cursor[0] + step[0], cursor[1] + step[1]
+        (left, top), (right, bottom) = self._garrison.corners
+        return max(left, min(right, ahead[0])), max(top, min(bottom, ahead[1]))
+
+    def mark(self, frame: Frame) -> None:
+        free = self._garrison.free_tiles(self._unit)
+        for place in free:
+            frame.mark(
+                "square", self.game.scene.ground(*place), p.SKY, 0.45 + 0.08 * math.sin(frame.time * 5)
+            )
+        if (cursor := self.game.cursor) and cursor in free:
+            self._garrison.mark_range(frame, self._unit, cursor)
