@@ -1,6 +1,5 @@
 """Keys, the mouse and gamepads, turned into controls for whichever screen is showing."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -49,15 +48,15 @@ class Controls:
         screen = self._screen()
         if not isinstance(screen, GameScreen) or screen.situation != self._held_in:
             self._held.clear()
-        elif self._held and time.monotonic() >= self._repeat_at and screen.repeat([*self._held.values()][-1]):
-            self._repeat_at = time.monotonic() + (_MENU_REPEAT_S if screen.top else 0)
+        elif self._held and screen.game.now >= self._repeat_at and screen.repeat([*self._held.values()][-1]):
+            self._repeat_at = screen.game.now + (_MENU_REPEAT_S if screen.top else 0)
 
     def _press(self, source: object, control: str) -> None:
         screen = self._screen()
         screen.press(control)
         if control in (*DIRECTIONS, "wait") and isinstance(screen, GameScreen):
             self._held[source], self._held_in = control, screen.situation
-            self._repeat_at = time.monotonic() + _FIRST_REPEAT_S
+            self._repeat_at = screen.game.now + _FIRST_REPEAT_S
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         screen, name = self._screen(), name_of_symbol(symbol)

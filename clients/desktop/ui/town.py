@@ -82,9 +82,7 @@ class ShopPanel(Menu):
         for thing, count in stacked(things):
             price = prices[thing.id]
             note = f"{price:,} ¤{' each' * bool(count)}"
-            stock = f" ({count.removeprefix(' x')} {'carried' if self._selling else 'in stock'})" * bool(
-                count
-            )
+            stock = f" ({count.removeprefix(' x')} {'carried' if self._selling else 'left'})" * bool(count)
             row = row_for(game, thing, partial(game.send, deal, view.shop.id, thing), note)
             affordable = self._selling or price <= view.me.credits
             rows.append(row._replace(label=row.label + stock, colour=p.WHITE if affordable else p.STEEL))

@@ -52,6 +52,14 @@ def test_taking_a_commands_only_key_leaves_it_another(tmp_path):
     ]
 
 
+def test_a_command_whose_key_was_already_given_away_gets_a_spare_one():
+    keymap = Preferences(keys={"wait": ["G", "U"], "chat": ["R"], "map": ["X", "B", "C", "K"]}).keymap
+    keys = [key for command in DEFAULT_KEYS for key in keymap.keys_for(command)]
+    assert len(keys) == len(set(keys))
+    assert all(keymap.control_for(keymap.keys_for(command)[0]) == command for command in DEFAULT_KEYS)
+    assert (keymap.keys_for("wait"), keymap.keys_for("travel")) == (["G", "U"], ["F2"])
+
+
 def test_every_default_key_is_real_and_has_one_job():
     for command, keys in DEFAULT_KEYS.items():
         assert {Preferences().keymap.control_for(key_name(key)) for key in keys} == {command}
