@@ -84,7 +84,7 @@ class ClanForm(Panel):
     def __init__(self, game: Game) -> None:
         self._game = game
         self._name = TextField("Name", max_length=MAX_NAME_CHARACTERS)
-        self._tag = TextField("Tag", hint="a few letters, shown beside your names")
+        self._tag = TextField("Tag", hint="2 to 5 letters, shown beside your names")
         self._form = Form(self._name, self._tag)
         self._colour = game.view.me.id % len(_COLOURS)
 

@@ -63,6 +63,7 @@ class Holdings(Menu):
             row = Row("Claim one", colour=p.STEEL, about=_HOW_TO_CLAIM)
             if nearest := min(free, key=lambda each: game.steps_to(each.place), default=None):
                 row = row._replace(
+                    colour=p.WHITE,
                     label=f"Unclaimed: {nearest.name}",
                     action=partial(game.travel_to, Destination(nearest.name, nearest.place)),
                     note=f"level {nearest.level}, {game.steps_to(nearest.place):,} away",

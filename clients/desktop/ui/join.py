@@ -87,7 +87,7 @@ class JoinScreen(Panel):
         button(canvas, place, "OK  (Enter)", partial(self.press, "confirm"), lit=True)
 
     def _draw_form(self, canvas: Canvas, middle: int, horizon: int) -> None:
-        box = Box(middle - 120, horizon - 88, 240, 139)
+        box = Box(middle - 120, horizon - 84, 240, 139)
         backdrop(canvas, box, p.STEEL)
         action = Box(middle - 50, box.bottom - 33, 100, 21)
         self._form.draw(canvas, box.x + 12, box.y + 12, box.width - 24)

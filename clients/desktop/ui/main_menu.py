@@ -60,11 +60,11 @@ class MainMenu(Panel):
         inside = window(canvas, box, "", footer=self.page.keys_hint("turn the page"))
         x = box.x + 3
         for index, page in enumerate(self._pages):
-            tab = Box(x, box.y + 3, canvas.measure(page.title) + 11, 16)
+            tab = Box(x, box.y + 3, canvas.measure(page.title) + 14, 16)
             if index == self._tab:
                 canvas.fill(*tab, p.NIGHT)
                 canvas.fill(tab.x, tab.y, tab.width, 1, p.GOLD)
-            canvas.text(page.title, x + 6, box.y + 7, p.GOLD if index == self._tab else p.SILVER)
+            canvas.text(page.title, x + 7, box.y + 7, p.GOLD if index == self._tab else p.SILVER)
             canvas.hotspot(tab, partial(setattr, self, "_tab", index))
             x = tab.right
         canvas.text("x", box.right - 12, box.y + 5, p.SILVER)

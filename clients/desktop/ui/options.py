@@ -124,11 +124,11 @@ class Help(Menu):
         for index, (keys, meaning) in enumerate(controls):
             canvas.text(keys, box.x + 50, y + 13 * index, p.GOLD, "right")
             canvas.text(meaning, box.x + 58, y + 13 * index, p.SILVER)
-        x = box.x + 204
+        x = box.x + 190
         canvas.fill(x - 8, box.y, 1, box.height, p.SLATE)
         for heading, text in _GUIDE:
             canvas.text(heading, x, y, p.GOLD)
-            y = canvas.paragraph(text, x, y + 11, box.right - x - 2, p.SILVER) + 5
+            y = canvas.paragraph(text, x, y + 11, box.right - x - 2, p.SILVER) + 2
         for label, colour in (
             ("Yours", p.YOURS),
             ("Party", p.PARTY),

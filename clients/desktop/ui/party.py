@@ -100,7 +100,7 @@ class InvitationPanel(Menu):
         self.game.show_success(f"Copied: {text}")
 
     def draw(self, canvas: Canvas) -> None:
-        lasts = f"good for {duration(self._invitation.expires_s - self.game.world_time_s)}"
+        lasts = f"good once, for {duration(self._invitation.expires_s - self.game.world_time_s)}"
         inside = window(canvas, centred(canvas, 290, 136), "Your invitation", lasts, self.keys_hint())
         canvas.text(self._invitation.code, canvas.width // 2, inside.y + 6, p.MINT, "centre", 2)
         text = "A friend who types it on the join screen starts beside you, and in your party."

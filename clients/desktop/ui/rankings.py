@@ -40,7 +40,7 @@ class Season(Menu):
             ]
 
         fame = [
-            Row(f"{past.number}.  {winner.name}", note=kind, colour=colour)
+            Row(winner.name, note=f"{kind}, season {past.number}", colour=colour)
             for past in (season.hall_of_fame if season else [])
             for winner, kind, colour in ((past.mech, "mech", p.GOLD), (past.clan, "clan", p.SILVER))
             if winner

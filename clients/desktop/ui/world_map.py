@@ -180,8 +180,6 @@ class Map(Menu):
         shown = [(each, at) for each in found if area.holds(*(at := self._pixel(each.place)))]
         for marker, at in reversed(shown):
             draw_marker(canvas, marker.shape, marker.colour, *at)
-        if area.holds(*(at := self._pixel(game.prediction.place))):
-            draw_marker(canvas, "dot", p.YOURS if game.now % 1 < 0.7 else p.WHITE, *at)
         labels: list[Box] = []
         for marker, (x, y) in sorted(shown, key=lambda pair: pair[0] != chosen):
             if marker != chosen and not marker.is_labelled:
@@ -192,8 +190,11 @@ class Map(Menu):
             label = Box(max(area.x, min(x - width // 2, area.right - width)), top, width, 11)
             if not any(_overlap(label, each) for each in labels):
                 labels.append(label)
-                canvas.fill(*label, p.GOLD if marker == chosen else p.INK, 1 if marker == chosen else 0.6)
-                canvas.text(name, label.x + 2, top + 2, p.INK if marker == chosen else marker.colour)
+                canvas.fill(*label.inset(-1), p.WHITE, marker == chosen)
+                canvas.fill(*label, p.INK, 1 if marker == chosen else 0.6)
+                canvas.text(name, label.x + 2, top + 2, marker.colour)
+        if area.holds(*(at := self._pixel(game.prediction.place))):
+            draw_marker(canvas, "you", p.YOURS if game.now % 1 < 0.7 else p.WHITE, *at)
 
 
 def _overlap(first: Box, second: Box) -> bool:
