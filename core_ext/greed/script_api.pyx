@@ -120,6 +120,7 @@ cdef class ScriptApi:
             value_of(&self.world.schema, FIELD_TRIGGER, get_trigger(fields)),
             get_level(fields), get_xp(fields), get_credits(fields), get_party(fields),
             get_goal(fields), get_stamp(fields), bool(tile_under(self.game, entity).safe),
+            get_clan(fields), get_hp(fields), get_max_hp(fields),
         )
 
     def mech_id(self, uint64_t account):
@@ -188,6 +189,9 @@ cdef class ScriptApi:
     def set_party(self, uint64_t account, uint32_t party):
         set_field(self.world, self.core.get_player(account), FIELD_PARTY, party)
 
+    def set_clan(self, uint64_t account, uint32_t clan):
+        set_field(self.world, self.core.get_player(account), FIELD_CLAN, clan)
+
     def set_stamp(self, uint64_t entity_id, uint32_t stamp):
         set_field(self.world, self.get_owned(entity_id), FIELD_STAMP, stamp)
 
@@ -207,6 +211,13 @@ cdef class ScriptApi:
         cdef int64_t excess = max(0, get_credits(holder.fields) - MAX_CREDITS)
         drop(self.game, holder.x, holder.y, holder.id, holder, excess)
         return made
+
+    def charge(self, uint64_t account, uint64_t credits):
+        cdef Entity* mech = self.core.get_player(account)
+        if credits > <uint64_t>get_credits(mech.fields):
+            return False
+        pay(self.game, mech, -<int64_t>credits)
+        return True
 
     def scrap(self, uint64_t holder_id, uint64_t thing_id):
         cdef Entity* holder = self.get_owned(holder_id)

@@ -23,6 +23,14 @@ cdef enum:
     BLOW_DISBAND = 4
     BLOW_CHALLENGE = 5  # For a mech whose army has traded blows with another player's, on another shard.
 
+# Of a mech towards a held flag, as `Standing` in results.py.
+cdef enum:
+    STANDING_ENEMY = 0
+    STANDING_STRANGER = 1
+    STANDING_PARTY = 2
+    STANDING_CLAN = 3
+    STANDING_OWNER = 4
+
 
 cdef struct Tile:
     int surface  # A mask with one bit.
@@ -59,6 +67,34 @@ cdef struct Item:
     bint harmful
     int radius
     int price
+
+cdef struct Barrage:
+    int radius  # 0 for none.
+    bint is_cross
+    int turns
+    int pause_turns
+    int damage_percent
+    int drain_percent
+
+cdef struct Phase:
+    int from_percent
+    int base
+    int turret
+    int powerup
+    Barrage barrage
+
+cdef struct Boss:
+    int max_hp
+    int strength_percent
+    int phase_count
+    Phase phases[MAX_PHASES]
+    uint8_t released_in[MAX_ROWS + 1]  # By enemy, the phase from which it may deploy one.
+
+cdef struct BossRules:
+    int party_percent
+    int item_damage_percent
+    int return_fire_percent
+    int mend_percent
 
 cdef struct Rank:
     int64_t xp
@@ -105,6 +141,9 @@ cdef struct Catalog:
     Base bases[MAX_ROWS + 1]
     Turret turrets[MAX_ROWS + 1]
     Item items[MAX_ROWS + 1]
+    BossRules boss_rules
+    uint8_t boss_numbers[MAX_ROWS + 1]  # By enemy, from 1.
+    Boss bosses[MAX_BOSSES]
     int trigger_effects[MAX_ROWS + 1]
 
 
@@ -171,6 +210,7 @@ cdef struct Game:
     Buffer outgoing_blows  # Of Blow: those whose victims are other shards'.
     Buffer calls  # Of Call.
     Buffer remote_deployments
+    Buffer due_flags  # Of uint64_t: the held flags that the rules should look at.
     bint is_played  # Nothing more is due in this tick.
     bint is_planning  # Intents are for a turn to come, so no army counts as paused.
     Inventory moving  # Things between two places, within one call.

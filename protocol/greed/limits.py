@@ -13,6 +13,9 @@ MAX_NESTING = 4
 MAX_ON_GROUND = 16_384
 # The core keeps a row for each.
 MAX_LEVEL = 99
+# The core keeps a row for each of these too.
+MAX_BOSSES = 32
+MAX_PHASES = 4
 # More than any unit's moves at once cost, and too little to stall a tick.
 MAX_SAVED_MS = 2**20
 # A switch opens its doors this far off, so a site must put them no further.
@@ -23,6 +26,8 @@ USE_STEPS = 4
 HOLDING_RADIUS = 14
 # With a name, and at 4 bytes a character, a line fits MAX_CLIENT_FRAME_BYTES.
 MAX_CHAT_CHARACTERS = 200
+# A clan's tag stands beside its members' names.
+MIN_TAG_CHARACTERS, MAX_TAG_CHARACTERS = 2, 5
 # Each of these lists is sent whole whenever it changes.
 MAX_PARTY = 6
 MAX_CLAN = 50

@@ -1,4 +1,4 @@
-"""What a player may be called. `protocol.names` says when two names are the same."""
+"""What a player or a clan may be called. `protocol.names` says when two names are the same."""
 
 import re
 import unicodedata
