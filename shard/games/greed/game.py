@@ -21,6 +21,7 @@ from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.deaths import Deaths
 from shard.games.greed.rules.dispatcher import RuleDispatcher
 from shard.games.greed.rules.great_carrier import CarrierVisits
+from shard.games.greed.rules.holdings.holdings import HoldingRules
 from shard.games.greed.rules.inbox import GreedMessageRules
 from shard.games.greed.rules.invitations import Invitations
 from shard.games.greed.rules.kills import Kills
@@ -62,6 +63,7 @@ DISPENSABLE = {
     "timers of entity",
     "trigger bumped by account",
     "turn of unit",
+    "visit to the holding of flag",
     "voice for account",
 }
 
@@ -93,19 +95,14 @@ class Greed(GridWorld):
         contracts = Contracts(
             api, hostiles, content, land, clock, entities, progress, outbox, quests, conversations
         )
+        self._holdings = holdings = HoldingRules(
+            core, api, content, content.holdings, land, guard, undo, output,
+            entities, progress, outbox, deferred, clock, work, quests,
+        ) if content.holdings else None  # fmt: skip
         triggers = Triggers(
-            api,
-            content,
-            land,
-            entities,
-            progress,
-            outbox,
-            quests,
-            conversations,
-            teleporters,
-            shops,
-            contracts,
-        )
+            api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops,
+            contracts, holdings.claiming if holdings else None,
+        )  # fmt: skip
         trades = Trades(api, undo, entities, progress, outbox, work)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
         self._social = social = Social(
@@ -128,10 +125,9 @@ class Greed(GridWorld):
         kills = Kills(core, api, guard, undo, output, outbox, quests, rankings, contracts, prizes, carrier)
         self._blows = blows = Blows(core, api, guard, undo, output, throttle, content, outbox)
 
-        with_commands = Inspections(api, outbox), conversations, shops, trades, chats, rankings
-        self.commands = commands = Commands(
-            api, guard, undo, entities, clock, with_commands + social.with_commands
-        )
+        with_commands = [Inspections(api, outbox), conversations, shops, trades, chats, rankings]
+        with_commands += [*social.with_commands, *(holdings.with_commands if holdings else ())]
+        self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
         dispatcher = RuleDispatcher(
             core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
             commands, kills, triggers, teleporters, quests,
@@ -140,10 +136,10 @@ class Greed(GridWorld):
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,
             quests, conversations, trades, social, rankings, content.rules.duel_s * 1000 // tick_ms,
-            carrier_news,
+            carrier_news, holdings.estates if holdings else None,
         )  # fmt: skip
         message_rules = GreedMessageRules(
-            core, api, output, entities, outbox, players, kills, blows, chats, social, moderation
+            core, api, output, entities, outbox, players, kills, blows, chats, social, moderation, holdings
         )
         self.use(dispatcher.play, players, message_rules)
 
@@ -160,6 +156,8 @@ class Greed(GridWorld):
 
     def before_step(self) -> None:
         self._player_rules.respawn_wrecks()
+        if self._holdings:
+            self._holdings.visitors.run()
 
     def after_step(self) -> None:
         self._player_rules.collect_wrecks()

@@ -47,6 +47,15 @@ CARRIER_LOOK_MS = 10_000  # How often each shard reads its record while it is aw
 CARRIER_NEWS_MS = 30_000  # How often every player is told where it is.
 CARRIER_LOST_S = 60  # One that cannot be found this long after it should have left counts as gone.
 
+# Holdings
+MAX_HOLDINGS = 20  # Of one mech, whatever the content allows. Their list is in its notes.
+MAX_HOLDING_REPORTS = 12  # And so are the latest reports.
+MAX_STORE_UNITS = 100  # Far more than a week's yield.
+MAX_LOGGED_RAIDERS = 5  # A report names the last of them,
+MAX_LOGGED_FALLEN = 24  # and of the units that fell.
+MAX_RAID_PAUSE_S = 900  # A raider who stays and strikes no blow keeps the holder out for no longer.
+HOLDING_REVIEW_S = 30  # While anybody is near. A change of an absent holder's party or clan takes this long.
+
 # Well above what hands can do, and too low to flood a chat or a tick. Commands of one rate share it.
 COMMAND_RATE = Rate(100, 60)
 SOCIAL_RATE = Rate(1000, 6)
@@ -59,6 +68,7 @@ WORLD_CHAT_BURST = 5
 RULE_WORK = 100
 TASK_WORK = 30
 LISTENER_WORK = 3
+HOLDING_WORK = 600
 CLAN_WORK = 4000  # A message to each member, or reading them all.
 TELEPORT_WORK = 4000  # Loading the land at the far end.
 NOTES_BYTES_PER_UNIT = 64

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from protocol.greed.limits import MAX_CARRIED, MAX_CREDITS
+from protocol.greed.notices import Report
 from shard.grid.messages import Body, GridBody, StoredModel, TileBody, decoder_of
 from store.accounts.admin_actions import FOR_EVER_S
 
@@ -73,6 +74,22 @@ class Gift(StoredModel):
     count: int = Field(default=1, ge=1, le=MAX_CARRIED)
 
 
+class HoldingDue(TileBody):
+    """For a flag whose claim is due, or whose holder gives it up."""
+
+    type: Literal["holding"] = "holding"
+    holder: int
+    tenure: int
+    is_abandoned: bool | None = None
+
+
+class HoldingNews(BaseModel):
+    report: Report | None = None
+    text: str | None = None
+    ended: int = 0
+    """The tenure that is over."""
+
+
 class PlayerMessage(Body):
     """For a player, wherever they are. One that finds them gone is sent on."""
 
@@ -95,6 +112,9 @@ class PlayerMessage(Body):
     logs_out: bool | None = None
     returned_item: str | None = None
     """They used it on a unit of another shard, which it did not reach."""
+    holding: HoldingNews | None = None
+    parcel: bytes | None = None
+    """The record of a pile: units and credits that are nowhere else."""
 
     @property
     def is_kept(self) -> bool:
@@ -111,5 +131,5 @@ class GiftReceipt(BaseModel):
     refusal: str = ""
 
 
-GreedBody = Blow | Said | SaidToWorld | Announcement | PlayerMessage
+GreedBody = Blow | Said | SaidToWorld | Announcement | HoldingDue | PlayerMessage
 decode: Callable[[bytes], GridBody | GreedBody] = decoder_of(GridBody | GreedBody)

@@ -63,6 +63,8 @@ class Commands:
             self._api.finish_command(account, Outcome.FAILED)
 
     def _run(self, account: int, verb: int, arguments: list[int], text: bytes) -> int:
+        if verb not in self.handlers:
+            return Outcome.NO_SUCH_THING  # It is of a feature that the content lacks.
         handler, rate, has_text = self.handlers[verb]
         if not self._limiter.take(account, rate, self._clock.elapsed_ms):
             return Outcome.TOO_OFTEN

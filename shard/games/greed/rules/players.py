@@ -11,6 +11,7 @@ from shard.containment import Activity, Guard
 from shard.games.greed.limits import RULE_WORK
 from shard.games.greed.rules.carrier_news import CarrierNews
 from shard.games.greed.rules.conversations import Conversations
+from shard.games.greed.rules.holdings.estates import Estates
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, WorkMeter
@@ -41,6 +42,7 @@ class GreedPlayerRules:
     _rankings: Rankings
     _duel_ticks: int
     _carrier_news: CarrierNews
+    _estates: Estates | None
 
     def __post_init__(self) -> None:
         # A wreck stands for one tick, so that its player sees the blow before respawning in a village.
@@ -81,6 +83,8 @@ class GreedPlayerRules:
         if mech := self._entities.mech(account):
             progress = self._progress.load(mech)
             self._quests.on_attach(mech, progress)
+            if self._estates:
+                self._estates.on_attach(mech, progress)
             self._carrier_news.on_attach(account, was_handed_off=account in self._handed_off)
             if not (is_new := account in self._newcomers):
                 self._outbox.notify(account, Ignored(progress.ignored))

@@ -7,6 +7,7 @@ import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from core_ext.greed.core import GreedCore
+from protocol.greed.notices import Report
 from protocol.names import key_of_name
 from shard.games.greed import messages
 from shard.games.greed.content import Content
@@ -42,6 +43,11 @@ class Progress(BaseModel):
     """When they sent their latest reports."""
     muted_until_s: int = Field(default=0, le=FOR_EVER_S)
     mute_number: int = 0
+    holdings: list[tuple[int, int]] = Field(default_factory=list)
+    """The place of each flag, and the id of the tenure."""
+    reports: list[Report] = Field(default_factory=list)
+    """Of holdings, the newest first."""
+    unread_reports: int = 0
     clan_name: str = ""
     """This and the next two are copies of what the store has."""
     clan_tag: str = ""
@@ -88,6 +94,7 @@ def has_progress(scratch: GreedCore, content: Content, record: bytes) -> bool:
         or (mech["base"], mech["turret"]) != (rules.starter_base, rules.starter_turret)
         or mech["last_command"] > MAX_IDLE_COMMANDS
         or notes.finished
+        or notes.holdings
         or notes.opened
         or notes.teleporters
     )

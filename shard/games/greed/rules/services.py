@@ -10,7 +10,16 @@ from core_ext.greed.results import EntityInfo
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome
 from protocol.greed.limits import USE_STEPS
-from protocol.greed.notices import Chat, ClanInvitation, Info, Invitation, Leaderboard, Notice, encode_notice
+from protocol.greed.notices import (
+    Chat,
+    ClanInvitation,
+    Holding,
+    Info,
+    Invitation,
+    Leaderboard,
+    Notice,
+    encode_notice,
+)
 from shard.budget import SENT_BYTES_PER_UNIT, STORE_REQUEST_WORK
 from shard.containment import Activity, Guard
 from shard.games.greed.limits import MAX_PENDING_NOTICES, NOTES_BYTES_PER_UNIT
@@ -28,7 +37,7 @@ T = TypeVar("T")
 
 CACHED_PLAYERS = 8192
 # These follow a player who leaves before getting them. The rest are sent anew, or have lapsed.
-ForwardedNotice = Chat | Invitation | ClanInvitation | Info | Leaderboard
+ForwardedNotice = Chat | Invitation | ClanInvitation | Info | Leaderboard | Holding
 
 
 class Refusal(Exception):

@@ -12,6 +12,7 @@ from shard.games.greed.content.schema.encounters import Trigger
 from shard.games.greed.limits import MAX_OPENED_CHESTS
 from shard.games.greed.rules.contracts import Contracts
 from shard.games.greed.rules.conversations import Conversations
+from shard.games.greed.rules.holdings.claiming import Claiming
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
 from shard.games.greed.rules.shops import Shops
@@ -34,6 +35,7 @@ class Triggers:
     _teleporters: Teleporters
     _shops: Shops
     _contracts: Contracts
+    _flags: Claiming | None
 
     def bump(self, mech: EntityInfo, trigger_id: int, direction: int) -> None:
         if (trigger := self._entities.get(trigger_id)) is None or trigger.trigger is None:
@@ -58,7 +60,8 @@ class Triggers:
                 text = kind.text or f"The {kind.name} is shut."
                 self._outbox.inform(mech.account, fill_in(text, mech, self._land))
             case "flag":
-                pass
+                if self._flags is not None:
+                    self._flags.bump(mech, trigger.id)
             case "repair" | "switch":
                 raise LookupError(f"the core plays the effect {kind.effect}")
             case _:

@@ -10,6 +10,7 @@ from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
 from shard.games.greed import messages
 from shard.games.greed.content import Content
+from shard.games.greed.tools.holding_audit import check_holdings
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
@@ -28,7 +29,7 @@ ASSETS = ("units", "items", "credits")
 
 class StoredEntity(NamedTuple):
     place: str
-    """One of "land", "inbox" and "offline"."""
+    """One of "land", "inbox", "mailbox" and "offline"."""
     zone: str
     entity: dict[str, Any]
 
@@ -40,9 +41,9 @@ class StoredEntity(NamedTuple):
     def __str__(self) -> str:
         if self.place == "land":
             return f"at {self.entity['x']}, {self.entity['y']}"
-        return (
-            f"in the inbox of zone {self.zone}" if self.place == "inbox" else "in an offline player's record"
-        )
+        if self.place == "inbox":
+            return f"in the inbox of zone {self.zone}"
+        return f"in an offline player's {'mailbox' if self.place == 'mailbox' else 'record'}"
 
 
 @dataclass
@@ -72,6 +73,8 @@ class _Auditor:
         pending = list(self._reader.messages())
         for zone, message in pending:
             self._read_message("inbox", zone, message)
+        for message in self._reader.mailboxes():
+            self._read_message("mailbox", "", message)
         for account, location in locations.items():
             if location.record is not None:
                 self._read_message("offline", location.zone, Message(account, location.record))
@@ -87,6 +90,7 @@ class _Auditor:
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)
+        result.problems += check_holdings((each.entity for each in result.entities), self._reader.claims())
         result.problems += check_store(self._reader)
         return result
 
@@ -121,6 +125,10 @@ class _Auditor:
                 self._result.entities.append(
                     StoredEntity(place, zone, self._scratch.describe_record(body.record))
                 )
+            elif isinstance(body, messages.PlayerMessage) and body.parcel:
+                self._result.entities.append(
+                    StoredEntity(place, zone, self._scratch.describe_record(body.parcel))
+                )
             elif body is None or isinstance(body, Join):
                 # A player who has no mech yet.
                 self._result.players.setdefault(message.account, []).append((zone, False))
@@ -130,6 +138,7 @@ class _Auditor:
                 if place == "inbox"
                 else f"the record of account {message.account}"
             )
+            what = f"a message for account {message.account}" if place == "mailbox" else what
             self._unreadable(what, error)
 
     def _check_ids(self) -> Iterator[Problem]:

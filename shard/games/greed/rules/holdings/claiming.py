@@ -58,7 +58,9 @@ class Claiming:
     def _bump_wild(self, mech: EntityInfo, flag: EntityInfo) -> None:
         notice = self._views.of_wild(flag)
         if notice.defenders:
-            self._outbox.inform(mech.account, f"You cannot claim it yet: {_still(notice.defenders, 'guard')}.")
+            self._outbox.inform(
+                mech.account, f"You cannot claim it yet: {_still(notice.defenders, 'guard')}."
+            )
         elif self._estates.has_room(mech):
             self._claim(mech, flag, {})
             return
@@ -76,16 +78,12 @@ class Claiming:
 
     def _loot(self, mech: EntityInfo, holding: Holding) -> None:
         credits = min(self._economy.store_credits(holding), MAX_CREDITS - mech.credits)
-        levels = {each: holding.units[each].thing["level"] for each in holding.store_units}
-        if not (credits or levels):
-            return
-        names = [self._reports.name_of(holding, each) for each in levels]
-        self._core.hand_over(holding.flag, mech.account, levels, credits)
-        holding.units = self._core.units(holding.flag)
-        log = self._flags.log_raider(holding, mech.name)
-        log.lost_credits += credits
-        log.lost_units += len(levels)
-        self._outbox.inform(mech.account, f"You loot the store: {', '.join([*names, f'{credits} credits'])}.")
+        if credits or holding.store_units:
+            log = self._flags.log_raider(holding, mech.name)
+            log.lost_credits += credits
+            log.lost_units += len(holding.store_units)
+            loot = self._reports.empty_store(holding, mech.account, credits)
+            self._outbox.inform(mech.account, f"You loot the store: {loot}.")
 
     def _capture(self, mech: EntityInfo, flag: EntityInfo, holding: Holding) -> None:
         self._flags.log_raider(holding, mech.name)

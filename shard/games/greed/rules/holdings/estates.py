@@ -14,6 +14,7 @@ from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.services import Outbox, ProgressStore, Refusal
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
+from store.world.commits import Message
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Estates:
 
     def add(self, mech: EntityInfo, holding: Holding) -> None:
         progress, place = self._progress.load(mech), pack_place(holding.site.x, holding.site.y)
-        progress.holdings = [*(each for each in progress.holdings if each[0] != place)]
+        progress.holdings = [each for each in progress.holdings if each[0] != place]
         progress.holdings.append((place, holding.tenure.id))
         self._save(mech, progress)
 
@@ -65,7 +66,7 @@ class Estates:
         if (x, y) not in held:
             raise Refusal(Outcome.NOT_YOURS)
         body = HoldingDue(x=x, y=y, holder=mech.account, tenure=held[x, y], is_abandoned=True)
-        self._output.post(zone_at(x, y), 0, body.encode())
+        self._output.changes.messages.append((zone_at(x, y), Message(0, body.encode())))
 
     def _save(self, mech: EntityInfo, progress: Progress) -> None:
         self._progress.save(mech, progress)

@@ -23,6 +23,7 @@ from shard.games.greed.worldgen.land import HoldingSite, Land
 from shard.grid.zone_ids import zone_at
 from shard.tick_output import TickOutput
 from store.world.claims import DropClaim, SaveClaim
+from store.world.quarantine import Quarantined
 
 
 @dataclass
@@ -61,7 +62,16 @@ class Flags:
         self._work.units += HOLDING_WORK
         if not (notes := self._core.notes(flag.id)):
             return None
-        tenure, now_s = Tenure.decode(notes), self._clock.unix_s
+        try:
+            tenure, now_s = Tenure.decode(notes), self._clock.unix_s
+        except ValueError:
+            # Its units stay, for whoever takes it next.
+            what = f"the notes of the flag at {flag.x}, {flag.y}"
+            self._output.changes.quarantined.append(
+                Quarantined(zone_at(flag.x, flag.y), what, "unreadable", [notes])
+            )
+            self._make_wild(flag.id, flag.x, flag.y)
+            return None
         holding = Holding(self.settings, flag.id, self.site_of(flag), tenure, self._core.units(flag.id))
         tenure.garrison = [member for member in tenure.garrison if member.id in holding.units]
         self._end_raid_if_over(holding)
@@ -170,6 +180,7 @@ class Flags:
         # The first day is free.
         tenure.upkeep_left = holding.upkeep_with(holding.budget)
         self.look_after(holding)
+        self._core.set_site(flag.id, *holding.site.box)
         self._core.remove_guards(flag.id)
         return holding
 
@@ -179,10 +190,13 @@ class Flags:
         self._reports.report_end(holding, ending, lost, self._economy.store_credits(holding))
         for unit_id in lost:
             self._api.scrap(flag, unit_id)
+        self._make_wild(flag, site.x, site.y)
+
+    def _make_wild(self, flag: int, x: int, y: int) -> None:
         self._core.set_holder(flag, 0, 0, 0, 0)
         self._api.set_stamp(flag, 0)
         self._core.set_notes(flag, b"")
-        self.drop_claim(site.x, site.y)
+        self.drop_claim(x, y)
         self.changed[flag] = None
 
     def drop_claim(self, x: int, y: int) -> None:

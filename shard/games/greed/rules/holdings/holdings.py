@@ -41,18 +41,22 @@ class HoldingRules:
         views = Views(core, outbox, clock, flags, economy)
         self.estates = estates = Estates(settings, output, progress, outbox)
         self.visitors = visitors = Visitors(core, guard, undo, outbox, deferred, clock, flags, views)
-        self.claiming = Claiming(core, outbox, clock, quests, economy, reports, flags, views, visitors, estates)
+        self.claiming = Claiming(
+            core, outbox, clock, quests, economy, reports, flags, views, visitors, estates
+        )
         self.with_commands = estates, Management(api, core, outbox, quests, economy, reports, flags, views)
 
-    def on_message(self, mech: EntityInfo, message: PlayerMessage) -> None:
-        if message.parcel:
-            self._core.unpack(mech.account, message.parcel)
-        if message.holding:
-            self.estates.take_news(mech, message.holding)
+    def take_news(self, mech: EntityInfo, news: HoldingNews, parcel: bytes | None) -> None:
+        if parcel:
+            self._core.unpack(mech.account, parcel)
+        self.estates.take_news(mech, news)
 
     def wake(self, due: HoldingDue, *, is_deleted: bool) -> None:
         flag = self._flags.get(self._core.blocker_id(due.x, due.y))
+        was_held = flag is not None and self._core.notes(flag.id)
         holding = self._flags.open(flag) if flag else None
+        if was_held and holding is None:
+            return
         if holding is None or holding.tenure.id != due.tenure:
             # Only damage could have ended it unreported, but the holder must not lose a place for that.
             self._outbox.post(due.holder, PlayerMessage(holding=HoldingNews(ended=due.tenure)))

@@ -132,13 +132,11 @@ class Management:
     def collect(self, mech: EntityInfo, flag_id: int) -> None:
         with self._managing(mech, flag_id, Standing.CLAN) as holding:
             credits = self._economy.store_credits(holding)
-            levels = {each: holding.units[each].thing["level"] for each in holding.store_units}
-            if not (credits or levels):
+            if not (credits or holding.store_units):
                 raise Refusal(Outcome.NO_EFFECT)
-            self._check_room(mech, len(levels), credits)
-            names = [*(self._reports.name_of(holding, each) for each in levels), f"{credits} credits"]
-            self._core.hand_over(flag_id, mech.account, levels, credits)
-            self._outbox.inform(mech.account, f"From the store: {', '.join(names)}.")
+            self._check_room(mech, len(holding.store_units), credits)
+            taken = self._reports.empty_store(holding, mech.account, credits)
+            self._outbox.inform(mech.account, f"From the store: {taken}.")
 
     def _check_room(self, mech: EntityInfo, things: int, credits: int) -> None:
         if things and len(self._api.goods(mech.id)) + things > MAX_CARRIED:

@@ -12,7 +12,8 @@ from shard.games.greed.messages import HoldingNews, PlayerMessage
 from shard.games.greed.rules.holdings.holding import Holding
 from shard.games.greed.rules.holdings.tenure import RaidLog
 from shard.games.greed.rules.services import Clock, Outbox
-from shard.games.greed.rules.things import name_of, thing_of
+from shard.games.greed.rules.text import counted, listed
+from shard.games.greed.rules.things import describe_gifts, name_of, thing_of
 from shard.games.greed.worldgen.land import HoldingSite, Land
 
 Ending = Literal["captured", "wild", "season"]
@@ -27,7 +28,7 @@ HEADLINES = {
 
 
 def _counted(names: Iterable[str]) -> str:
-    return ", ".join(name if count == 1 else f"{count} x {name}" for name, count in Counter(names).items())
+    return listed([counted(name, count) for name, count in Counter(names).items()])
 
 
 def _details(log: RaidLog, returned: list[str], credits: int, earned: int) -> Iterator[str]:
@@ -57,6 +58,13 @@ class Reports:
     def name_of(self, holding: Holding, unit_id: int, level: int | None = None) -> str:
         thing = holding.units[unit_id].thing
         return name_of(self._content, thing_of(thing | {"level": level or thing["level"]}))
+
+    def empty_store(self, holding: Holding, account: int, credits: int) -> str:
+        """Give a mech the store's units and some of its credits. Returns that in words."""
+        things = [holding.units[each].thing for each in holding.store_units]
+        self._core.hand_over(holding.flag, account, {each["id"]: each["level"] for each in things}, credits)
+        holding.units = self._core.units(holding.flag)
+        return listed(describe_gifts(self._content, things, credits))
 
     def alarm(self, holding: Holding, raider: str) -> None:
         """For those who are online."""
@@ -105,7 +113,7 @@ class Reports:
     ) -> Report:
         site, earned = holding.site, holding.tenure.earned_credits
         # Whoever took the flag is the last.
-        who = ", ".join(log.raiders[-1:] if kind == "captured" else log.raiders)
+        who = listed(log.raiders[-1:] if kind == "captured" else log.raiders)
         headline = HEADLINES[kind].format(who=who or "Somebody", what=self.title_of(site))
         text = " ".join([headline, *_details(log, returned, credits, earned)])
         return Report(

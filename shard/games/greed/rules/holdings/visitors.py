@@ -15,8 +15,6 @@ from shard.games.greed.rules.services import Clock, Deferred, Outbox
 from shard.undo import UndoLog
 from store.errors import Refused
 
-ACTIVITY = "visit to the holding of flag"
-
 
 @dataclass
 class _Watch:
@@ -48,7 +46,7 @@ class Visitors:
         changed, now_s = self._flags.changed, self._clock.unix_s
         for flag_id in dict.fromkeys([*self._core.take_due(), *changed]):
             visit = partial(self._visit, flag_id, has_changed=flag_id in changed)
-            self._guard.attempt(Activity(ACTIVITY, f"#{flag_id}"), visit, self._undo)
+            self._guard.attempt(Activity("visit to the holding of flag", f"#{flag_id}"), visit, self._undo)
         changed.clear()
         if abs(now_s - self._swept_s) > HOLDING_REVIEW_S:
             self._swept_s = now_s
