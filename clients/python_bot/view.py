@@ -1,7 +1,7 @@
 """What one player can see of GREED, kept up to date from the server's frames."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -157,7 +157,8 @@ class View:
         self.clan = notices.Clan()
         self.online: notices.Online | None = None
         self.holdings: dict[int, notices.Holding] = {}
-        """The latest word of each holding that you have been near, by its flag's id."""
+        """The latest word of each holding that you have been near, by its flag's id, with the last
+        `management` that you were sent."""
         self.estate = notices.Estate()
         self.world_map: notices.WorldMap | None = None
         self.season: notices.Season | None = None
@@ -278,6 +279,13 @@ class View:
             case notices.Online():
                 self.online = notice
             case notices.Holding(flag):
+                last = self.holdings.get(flag)
+                if (
+                    last
+                    and not notice.management
+                    and (last.stance, last.owner) == (notice.stance, notice.owner)
+                ):
+                    notice = replace(notice, management=last.management)
                 self.holdings[flag] = notice
             case notices.Estate():
                 self.estate = notice

@@ -213,7 +213,7 @@ cdef class HoldingApi:
             # A wild guard counts wherever it has been lured to.
             if not owner and get_post(unit.fields):
                 x, y = place_x(get_post(unit.fields)), place_y(get_post(unit.fields))
-            count += is_on_ground(&ground, x, y) and (owner or is_in_site(flag, x, y))
+            count += is_on_ground(&ground, x, y) and (owner != 0 or is_in_site(flag, x, y))
         return count
 
     def remove_guards(self, uint64_t flag_id):

@@ -133,12 +133,11 @@ class _Auditor:
                 # A player who has no mech yet.
                 self._result.players.setdefault(message.account, []).append((zone, False))
         except UNREADABLE as error:
-            what = (
-                f"a message to zone {zone}"
-                if place == "inbox"
-                else f"the record of account {message.account}"
-            )
-            what = f"a message for account {message.account}" if place == "mailbox" else what
+            what = {
+                "inbox": f"a message to zone {zone}",
+                "mailbox": f"a message for account {message.account}",
+                "offline": f"the record of account {message.account}",
+            }[place]
             self._unreadable(what, error)
 
     def _check_ids(self) -> Iterator[Problem]:

@@ -28,9 +28,7 @@ def check_holdings(
         yield Problem("holding", f"unit {min(units)} guards flag {flag_id}, which nobody holds")
     for place, claim in unmatched.items():
         x, y = unpack_place(place)
-        yield Problem(
-            "holding", f"account {claim.account} has a claim on {x}, {y}, where nobody holds a flag"
-        )
+        yield Problem("holding", f"account {claim.account} claims {x}, {y}, where nobody holds a flag")
 
 
 def _faults_of(flag: dict[str, Any], deployed: set[int], claim: StoredClaim | None) -> Iterator[str]:

@@ -8,7 +8,7 @@ import pytest
 
 from shard.games.greed import rules
 
-SOURCES = {path.name: path.read_text("utf-8") for path in sorted(Path(rules.__file__).parent.glob("*.py"))}
+SOURCES = {path.name: path.read_text("utf-8") for path in sorted(Path(rules.__file__).parent.rglob("*.py"))}
 
 
 @pytest.mark.parametrize("name", SOURCES)
