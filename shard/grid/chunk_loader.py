@@ -35,6 +35,7 @@ class ChunkLoader:
         self._deferred: dict[str, set[int]] = {}
         self._to_read: dict[str, list[int]] = {}
         self._to_generate: deque[tuple[str, int]] = deque()
+        self._to_revise: deque[tuple[str, int]] = deque()
         self._damage: list[Quarantined] = []
         # Zones whose journal cannot follow their stored parts, until a checkpoint has replaced those.
         self._to_save: dict[str, None] = {}
@@ -87,12 +88,16 @@ class ChunkLoader:
 
     @property
     def may_generate(self) -> bool:
-        return self._has_due_chunks() or bool(self._to_read)
+        return self._has_due_chunks() or bool(self._to_read or self._to_revise)
 
     def generate_next(self) -> bool:
-        if not self._has_due_chunks():
+        """New land comes first, since a player may be waiting for it."""
+        if self._has_due_chunks():
+            self._generate(*self._to_generate.popleft())
+        elif self._to_revise:
+            self._revise(*self._to_revise.popleft())
+        else:
             return False
-        self._generate(*self._to_generate.popleft())
         return True
 
     def report_damage(self, changes: Changes) -> None:
@@ -118,6 +123,7 @@ class ChunkLoader:
         del self._pending[zone], self._deferred[zone]
         self._to_read.pop(zone, None)
         self._to_generate = deque(item for item in self._to_generate if item[0] != zone)
+        self._to_revise = deque(item for item in self._to_revise if item[0] != zone)
 
     def _has_due_chunks(self) -> bool:
         for index, part in self._core.take_due_chunks():
@@ -128,7 +134,8 @@ class ChunkLoader:
         return bool(self._to_generate)
 
     def _load(self, zone: str, part: int, records: bytes) -> None:
-        if self._is_placeholder(zone, part, records) and self._try_to_generate(zone, part):
+        is_placeholder = self._is_placeholder(zone, part, records)
+        if is_placeholder and self._try_to_generate(zone, part):
             self._to_save[zone] = None
             return
         fault = MISMATCH if isinstance(records, Corrupt) else None
@@ -142,6 +149,8 @@ class ChunkLoader:
         if not self._core.has_chunk(*chunk_of(zone, part)):
             fault = fault or "it has no terrain"
             self._generate(zone, part)
+        elif not is_placeholder and self._terrain.is_outdated(*chunk_of(zone, part)):
+            self._to_revise.append((zone, part))
         if fault:
             self._damage.append(Quarantined.of_zone(zone, f"part {part}", fault, {part: records}))
             self._core.mark_unsaved(index_of(zone), 1 << part)
@@ -158,6 +167,13 @@ class ChunkLoader:
         return self._guard.attempt(
             activity, partial(self._terrain.generate, *chunk_of(zone, part)), self._core
         )
+
+    def _revise(self, zone: str, part: int) -> None:
+        """One that has been evicted meanwhile, or that fails, is tried again at its next load."""
+        chunk = chunk_of(zone, part)
+        if self._core.has_chunk(*chunk) and self._terrain.is_outdated(*chunk):
+            activity = Activity("revision of chunk", _name_chunk(zone, part))
+            self._guard.attempt(activity, partial(self._terrain.revise, *chunk), self._core)
 
     def _is_placeholder(self, zone: str, part: int, records: bytes) -> bool:
         if len(records) > MAX_PLACEHOLDER_BYTES or not self._core.is_in_world(*chunk_of(zone, part)):

@@ -5,6 +5,7 @@ import pytest
 from protocol.greed import Kind, Outcome
 from protocol.greed.calls import TriggerBumped
 from protocol.greed.limits import MAX_ON_GROUND
+from protocol.limits import VIEW_RADIUS
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, pile, trigger, unit
 from tests.support.greed.maps import Ally, Hostile, Mech
 
@@ -27,10 +28,12 @@ def leave_and_return(harness, seconds=0):
 
 
 def emptied_spawner(**options):
+    """The mech that has cleared it is out of sight."""
     harness = ItemHarness("A......h", A=Mech(turret="sniper"), h=GUARD, **options)
     harness.play(".")
     harness.pass_time(0)
     assert not harness.all_of(Kind.HOSTILE)
+    harness.teleport("A", 0, VIEW_RADIUS + 1)
     return harness
 
 
@@ -148,11 +151,28 @@ def test_caches_and_doors_come_back_too():
     harness.pass_time(0)
     assert (harness.loot(), len(harness.all_of(Kind.TRIGGER))) == ({}, 1)
     harness.pass_time(100)
-    assert (harness.loot(), len(harness.all_of(Kind.TRIGGER))) == ({(1, 0): 5}, 2)
+    assert (harness.loot(), len(harness.all_of(Kind.TRIGGER))) == ({}, 2)
+    harness.teleport("A", 0, VIEW_RADIUS + 1)
+    harness.pass_time(0)
+    assert harness.loot() == {(1, 0): 5}
+
+
+@pytest.mark.parametrize(("party", "guards"), [(0, 1), (7, 0)])
+def test_a_guard_is_not_rebuilt_in_view_of_whoever_cleared_it_or_of_their_party(party, guards):
+    harness = emptied_spawner()
+    harness.teleport("A", 7, VIEW_RADIUS)
+    harness.add("B", 0, 0, Mech())
+    for account in (1, 2):
+        harness.api.set_party(account, party)
+    harness.pass_time(10**6)
+    assert not harness.all_of(Kind.HOSTILE)
+    harness.play("s")
+    harness.pass_time(0)
+    assert len(harness.all_of(Kind.HOSTILE)) == guards
 
 
 @pytest.mark.parametrize("squatter", [Mech(), Ally()])
-def test_nobody_keeps_a_spawner_empty_by_standing_on_it(squatter):
+def test_no_bystander_keeps_a_spawner_empty_by_standing_on_it(squatter):
     harness = emptied_spawner()
     harness.add("S", 7, 0, squatter)
     harness.pass_time(100)

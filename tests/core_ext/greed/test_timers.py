@@ -64,5 +64,7 @@ def test_a_cache_comes_back_though_nothing_enters_its_chunk():
     harness.play("ee")
     harness.pass_time(0)
     assert not harness.loot()
+    harness.teleport("A", 20, 0)
+    harness.pass_time(0)
     harness.pass_time(100)
     assert harness.loot() == {(1, 0): 5}

@@ -37,7 +37,7 @@ class StitchedLand:
             plan, part = self.land.chunk(x, y), np.s_[y * 32 : y * 32 + 32, x * 32 : x * 32 + 32]
             self.tiles[part], self.heights[part] = square(plan.tiles), square(plan.heights)
             self.units += plan.units
-            self.triggers += plan.triggers
+            self.triggers += plan.triggers + plan.added
             self.caches += plan.caches
         self.landmarks = [each for zone in zones for each in self.land.landmarks(zone)]
         villages = [each.box for each in self.landmarks if each.kind == "village"]

@@ -1,9 +1,10 @@
 """Reads a folder of TOML files into `Content`, or says in one line what is wrong with it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from shard.content_files import ContentError, parse_files, read_file, suggestion
+from protocol.common.files import parse_toml
+from shard.content_files import ContentError, Problem, error_of, parse_files, read_file, suggestion
 from shard.games.greed.content.checks.consistency import CHECKS
 from shard.games.greed.content.schema import Content
 
@@ -20,16 +21,18 @@ TABLES_OF_FILE = {
 TABLES_OF_FILE |= {"turrets.toml": ["turrets", "matrix"], "sites.toml": ["marks", "sites"]}
 FILE_NAMES = tuple(TABLES_OF_FILE)
 
-
-def load_content(folder: Path | None = None) -> Content:
-    return load_files(folder)[1]
+Check = Callable[[Content], Iterable[Problem]]
 
 
-def load_files(folder: Path | None) -> tuple[dict[str, bytes], Content]:
+def load_content(folder: Path | None = None, more_checks: Iterable[Check] = ()) -> Content:
+    return load_files(folder, more_checks)[1]
+
+
+def load_files(folder: Path | None, more_checks: Iterable[Check] = ()) -> tuple[dict[str, bytes], Content]:
     """Read and check the content."""
     paths = find_files(folder)
     files = {name: read_file(path) for name, path in paths.items()}
-    return files, parse_content(files, paths)
+    return files, parse_content(files, paths, more_checks)
 
 
 def find_files(folder: Path | None) -> dict[str, Path]:
@@ -37,9 +40,21 @@ def find_files(folder: Path | None) -> dict[str, Path]:
     return {name: SHIPPED_FOLDER / name for name in FILE_NAMES} | (own_files(folder) if folder else {})
 
 
-def parse_content(files: Mapping[str, bytes], paths: Mapping[str, Path]) -> Content:
+def parse_content(
+    files: Mapping[str, bytes], paths: Mapping[str, Path], more_checks: Iterable[Check] = ()
+) -> Content:
     tables_of_file = {name: tables for name, tables in TABLES_OF_FILE.items() if name in files}
-    return parse_files(Content, tables_of_file, files, paths, CHECKS)
+    return parse_files(Content, tables_of_file, files, paths, (*CHECKS, *more_checks))
+
+
+def error_in(problem: Problem, paths: Mapping[str, Path], *versions: Mapping[str, bytes]) -> ContentError:
+    """Names the file that has the row, in the first of these versions that has it."""
+    table, row = [*problem.key.split("."), ""][:2]
+    for files in versions:
+        for name, held in TABLES_OF_FILE.items():
+            if table in held and name in files and row in parse_toml(files[name]).get(table, ()):
+                return ContentError(paths[name], problem.cause, problem.key)
+    return error_of(problem, TABLES_OF_FILE, paths)
 
 
 def own_files(folder: Path) -> dict[str, Path]:

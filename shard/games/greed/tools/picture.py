@@ -27,6 +27,7 @@ EFFECT_COLOURS = {
     "switch": "#25e0e0",
     "door": "#0e8c8c",
     "gate": "#ff8a1f",
+    "flag": "#c8ff3d",
 }
 # In order of who gets a crowded spot: a landmark's colour, and the scale from which it is named.
 LANDMARK_STYLES = {
@@ -55,7 +56,7 @@ def generate_band(land: Land, columns: range, with_things: bool, rows: range) ->
             2, *CHUNK_SHAPE
         )
         if with_things:
-            spawns += (*chunk.units, *chunk.triggers, *chunk.caches)
+            spawns += (*chunk.units, *chunk.triggers, *chunk.added, *chunk.caches)
     return layers.reshape(2, len(rows) * CHUNK_SIDE, -1), spawns
 
 

@@ -10,11 +10,11 @@ from protocol.common.cli import CommandError
 from protocol.greed import NAME
 from shard.admin import admin_log
 from shard.admin.retry import POLL_S, SAFE_TO_REPEAT, changing
-from shard.content_files import error_of, read_file
+from shard.content_files import read_file
 from shard.errors import SetupError
 from shard.games.greed.content.changes import Change, changes
 from shard.games.greed.content.checks.reload import LAND_FILES, incompatibilities
-from shard.games.greed.content.loader import TABLES_OF_FILE, find_files, own_files, parse_content
+from shard.games.greed.content.loader import error_in, find_files, own_files, parse_content
 from shard.games.greed.content.released import was_released
 from shard.games.greed.content.rollback import with_later_rows
 from shard.games.greed.content.stored import STORED, content_of, read_content_version
@@ -121,7 +121,8 @@ def _check(plan: WorldPlan, proposal: _Proposal, report: Reload) -> None:
     new, old = parse_content(proposal.new.files, proposal.paths), content_of(proposal.old)
     report.changes = changes(old, new)
     problems = incompatibilities(old, new)
-    report.refusals = [str(error_of(problem, TABLES_OF_FILE, proposal.paths)) for problem in problems]
+    versions = proposal.new.files, proposal.old.files
+    report.refusals = [str(error_in(problem, proposal.paths, *versions)) for problem in problems]
     if not report.refusals:
         make_checked_land(plan, new)
 

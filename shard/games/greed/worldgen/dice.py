@@ -23,6 +23,8 @@ class Purpose(IntEnum):
     RESIDENT = 11
     NAME = 12
     FIELD = 13
+    ROAD_EVENT = 14
+    ROAD_ENEMY = 15
 
 
 class Dice:

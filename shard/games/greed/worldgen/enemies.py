@@ -23,6 +23,7 @@ class Enemies:
         self._seed = seed
         self._villages = villages
         self._danger = content.land.danger
+        self._max_level = content.rules.max_level
         self._kinds_on_tile = [_kinds_on(tile, content) for tile in content.tiles.values()]
 
     def place(self, area: Area, tiles: Bytes, distances: Distances) -> Iterator[UnitSpawn]:
@@ -35,10 +36,13 @@ class Enemies:
                 continue
             x, y = area.left + column, area.top + row
             distance = self._villages.distance_from_start(x, y)
-            if kind := self._pick_kind(dice, tiles.item(row, column), distance):
-                level = self._villages.level_at_distance(distance)
-                rebuild_s = self._danger.rebuild_s + (level - 1) * self._danger.rebuild_s_per_level
-                yield UnitSpawn(x, y, kind, level, rebuild_s)
+            if kind := self.pick_kind(dice, tiles.item(row, column), distance):
+                yield self.spawn(x, y, kind, distance)
+
+    def spawn(self, x: int, y: int, kind: str, distance: int, extra_levels: int = 0) -> UnitSpawn:
+        level = min(max(self._villages.level_at_distance(distance) + extra_levels, 1), self._max_level)
+        rebuild_s = self._danger.rebuild_s + (level - 1) * self._danger.rebuild_s_per_level
+        return UnitSpawn(x, y, kind, level, rebuild_s)
 
     def _presence_percent(self, distances: Distances, row: int, column: int) -> int:
         from_village = distances.village.item(row, column)
@@ -48,7 +52,7 @@ class Enemies:
         by_road = distances.road.item(row, column) <= self._danger.road_radius
         return min(percent, self._danger.road_percent) if by_road else percent
 
-    def _pick_kind(self, dice: Dice, tile: int, distance: int) -> str | None:
+    def pick_kind(self, dice: Dice, tile: int, distance: int) -> str | None:
         kinds = [
             (key, kind.weight)
             for key, kind in self._kinds_on_tile[tile]

@@ -47,6 +47,12 @@ class TriggerSpawn:
     level: int = 1
     goal: tuple[int, int] | None = None
     rebuild_s: int = 0
+    name: str = ""
+    """Only one in `ChunkPlan.added` can have a name of its own."""
+
+    def fields(self) -> dict[str, int | str | None]:
+        goal = pack_place(*self.goal) if self.goal else 0
+        return {"kind": Kind.TRIGGER, "trigger": self.trigger, "level": self.level, "goal": goal}
 
 
 Spawn = UnitSpawn | CacheSpawn | TriggerSpawn
@@ -61,11 +67,12 @@ class ChunkPlan:
     units: tuple[UnitSpawn, ...]
     triggers: tuple[TriggerSpawn, ...]
     caches: tuple[CacheSpawn, ...] = ()
+    added: tuple[TriggerSpawn, ...] = ()
+    """The triggers of additions.toml, which a stored chunk may lack. They are not among the blueprints."""
 
     def blueprints(self, content: Content) -> Iterator[Blueprint]:
         for trigger in self.triggers:
-            fields = _spawner(trigger) | {"goal": pack_place(*trigger.goal) if trigger.goal else 0}
-            yield 0, {"kind": Kind.TRIGGER, "trigger": trigger.trigger, "level": trigger.level, **fields}
+            yield 0, trigger.fields() | _spawner(trigger)
         for unit in self.units:
             yield from of_enemy(content, unit.enemy, unit.level, **_spawner(unit))
         for cache in self.caches:
@@ -90,6 +97,14 @@ class HoldingSite(NamedTuple):
     box: Box
 
 
+class VillageInfo(NamedTuple):
+    name: str
+    x: int
+    y: int
+    level: int
+    region: str
+
+
 class Land(Protocol):
     def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan: ...
 
@@ -104,6 +119,9 @@ class Land(Protocol):
 
     def place_name(self, x: int, y: int) -> str:
         """The name of the nearest village."""
+
+    def village_at(self, x: int, y: int) -> VillageInfo | None:
+        """That of the zone that this tile is in."""
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
         """Those of the zone that this tile is in."""

@@ -5,7 +5,7 @@ import numpy as np
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
 from shard.games.greed.worldgen.geometry import area_of, tile_positions
-from shard.games.greed.worldgen.land import ChunkPlan, HoldingSite
+from shard.games.greed.worldgen.land import ChunkPlan, HoldingSite, VillageInfo
 
 
 class OpenLand:
@@ -30,6 +30,9 @@ class OpenLand:
         return self._size // 2, self._size // 2
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        return None
+
+    def village_at(self, x: int, y: int) -> VillageInfo | None:
         return None
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:

@@ -14,6 +14,7 @@ FULL_SCALE = 100
 class Regions:
     def __init__(self, content: Content) -> None:
         regions, positions = content.land.regions.values(), tile_positions(content)
+        self.keys = list(content.land.regions)
         self.ground = np.array([positions[region.ground] for region in regions], dtype=np.uint8)
         self.shore = np.array([positions[region.shore] for region in regions], dtype=np.uint8)
         self.water = np.array([positions[region.water] for region in regions], dtype=np.uint8)

@@ -20,6 +20,11 @@ RESIDENT_OFFSETS = [
 ]
 
 
+def monument_offsets(radius: int) -> list[tuple[int, int]]:
+    """On the square, and beside the end of each street, where no resident or house can be."""
+    return [(-2, -4), (radius, 2), (-2, radius), (-radius, -2), (2, -radius)]
+
+
 class Residents:
     def __init__(self, seed: int, villages: VillageMap, highway: Highway, content: Content) -> None:
         self._seed = seed

@@ -44,6 +44,11 @@ class Road(NamedTuple):
         along, across = self.start + np.arange(len(self.low)), (self.low + self.high) // 2
         return np.stack((across, along) if self.southward else (along, across), axis=1)
 
+    def edge(self, index: int, *, is_high: bool) -> tuple[int, int]:
+        """The outermost tile on one side, so far along it."""
+        along, across = self.start + index, (self.high if is_high else self.low).item(index)
+        return (across, along) if self.southward else (along, across)
+
     def boxes(self) -> Ints:
         """A row like a `Box` for each short stretch."""
         firsts = np.arange(0, len(self.low), STRETCH)

@@ -29,9 +29,16 @@ class SiteTemplate:
         for x, y, mark in cells:
             tile = mark.tile or site.floor
             self.layers[:, y, x] = positions[tile] if tile else BARE, mark.rise
-        self._things = [((x, y), mark) for x, y, mark in cells if mark.enemy or mark.trigger or mark.cache]
+        graph = SiteGraph(site, content)
+        # A world's maps cannot be mended, but its posts can be moved.
+        moved = graph.posts_out_of_reach() if content.additions else {}
+        self._things = [
+            (moved.get((x, y), (x, y)), mark)
+            for x, y, mark in cells
+            if mark.enemy or mark.trigger or mark.cache
+        ]
         self.subjects = {key for _, mark in self._things if (key := mark.enemy or mark.trigger)}
-        self._goals = SiteGraph(site, content).goals() if any(mark.link for *_, mark in cells) else {}
+        self._goals = graph.goals()
 
     def instantiate(
         self, x: int, y: int, facing: tuple[int, int], level: int, elevation: int

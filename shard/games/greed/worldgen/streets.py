@@ -8,7 +8,7 @@ import numpy as np
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.dice import Dice, Purpose
 from shard.games.greed.worldgen.geometry import Area, Bytes, tile_positions
-from shard.games.greed.worldgen.residents import Residents
+from shard.games.greed.worldgen.residents import Residents, monument_offsets
 from shard.games.greed.worldgen.roads import HALF_WIDTH
 from shard.games.greed.worldgen.terrain import Distances
 from shard.games.greed.worldgen.villages import Village
@@ -28,6 +28,7 @@ class Streets:
         self._residents = residents
         self._seed = seed
         self._settings = content.land.villages
+        self._has_monuments = content.additions is not None
         positions, roles = tile_positions(content), content.land.tiles
         self._ground = positions[roles.village_ground]
         self._street = positions[roles.village_street]
@@ -90,6 +91,8 @@ class Streets:
         spots = list(zip(xs[inside].tolist(), ys[inside].tolist(), strict=True))
         for resident in self._residents.in_zone(village.zone):
             spots.remove((resident.x, resident.y))
+        for east, south in monument_offsets(village.radius) if self._has_monuments else ():
+            spots.remove((village.x + east, village.y + south))
 
         def rank(spot: tuple[int, int]) -> tuple[int, int]:
             x, y = spot

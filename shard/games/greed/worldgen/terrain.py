@@ -39,8 +39,8 @@ class Distances(NamedTuple):
 
 
 class TerrainShaper:
-    def __init__(self, content: Content) -> None:
-        self._regions = Regions(content)
+    def __init__(self, regions: Regions, content: Content) -> None:
+        self._regions = regions
         self._lake_level = content.land.water.lakes_below * LEVEL
         self._river_reach = content.land.water.river_width * LEVEL // 2
         positions, roles = tile_positions(content), content.land.tiles

@@ -1,28 +1,39 @@
-"""The world of the game: terrain, then roads, sites and the village, then the wastes, then enemies."""
+"""The world of the game: terrain, then roads, sites and the village, then the wastes, then the spawns."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
+from protocol.limits import MAX_NAME_CHARACTERS
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.enemies import Enemies
 from shard.games.greed.worldgen.flags import FLAG, Flags
 from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Area, Box, Bytes, area_of, tile_positions
 from shard.games.greed.worldgen.highway import Highway
-from shard.games.greed.worldgen.land import CacheSpawn, ChunkPlan, HoldingSite, Spawn, TriggerSpawn, UnitSpawn
+from shard.games.greed.worldgen.land import (
+    CacheSpawn,
+    ChunkPlan,
+    HoldingSite,
+    Spawn,
+    TriggerSpawn,
+    UnitSpawn,
+    VillageInfo,
+)
 from shard.games.greed.worldgen.noise_fields import NoiseFields
-from shard.games.greed.worldgen.residents import Residents
+from shard.games.greed.worldgen.regions import Regions
+from shard.games.greed.worldgen.residents import Residents, monument_offsets
+from shard.games.greed.worldgen.road_events import RoadEvents
 from shard.games.greed.worldgen.roads import DISTANCE_CAP, RoadMap
 from shard.games.greed.worldgen.site_placer import BORDER_GAP
 from shard.games.greed.worldgen.sites import SiteMap
 from shard.games.greed.worldgen.streets import Streets
 from shard.games.greed.worldgen.terrain import CLEARING, Distances, TerrainShaper
-from shard.games.greed.worldgen.villages import VillageMap, Zone
+from shard.games.greed.worldgen.villages import CACHED_VILLAGES, VillageMap, Zone
 from shard.games.greed.worldgen.wastes import Wastes
 
 
@@ -40,11 +51,15 @@ class WildLand:
         highway = Highway(seed, villages, self._wastes.width, content)
         self._roads = RoadMap(seed, villages, content)
         self._noise = NoiseFields(seed)
-        self._terrain = TerrainShaper(content)
+        self._regions = Regions(content)
+        self._terrain = TerrainShaper(self._regions, content)
         self._sites = SiteMap(seed, content, villages, self._roads, highway, self._noise, self._wastes)
         self._residents = Residents(seed, villages, highway, content)
         self._streets = Streets(seed, self._residents, content)
         self._enemies = Enemies(seed, villages, content)
+        self._road_events = RoadEvents(seed, villages, self._roads, self._enemies, content)
+        self._monuments = content.additions.monuments if content.additions else {}
+        self._village_info = lru_cache(CACHED_VILLAGES)(self._describe_village)
         self._flags = Flags(content, villages, self._sites, self._terrain_of)
         self._quest_places = _places(self._quest_spawns())
         self._newcomers_together = content.land.villages.newcomers_together
@@ -57,22 +72,31 @@ class WildLand:
         if not self._villages.has_zone(zone):
             return self._outside
         tiles, heights, distances = self._shape(area, zone)
-        in_zone: list[Spawn] = [
-            *self._residents.in_zone(zone),
-            *(each for site in self._sites.in_zone(zone).sites for each in site.spawns),
-            *(TriggerSpawn(site.x, site.y, FLAG, site.level) for site in self._flags.in_zone(zone)),
-        ]
-        spawns = [
-            each for each in in_zone if (each.x // CHUNK_SIDE, each.y // CHUNK_SIDE) == (chunk_x, chunk_y)
-        ]
-        spawns += self._enemies.place(area, tiles, distances)
+        in_sites = (each for site in self._sites.in_zone(zone).sites for each in site.spawns)
+        spawns = _within(area, (*self._residents.in_zone(zone), *in_sites))
+        added = _within(area, self._additions(zone))
+        taken = {(each.x, each.y) for each in added}
+        spawns += (
+            each for each in self._enemies.place(area, tiles, distances) if (each.x, each.y) not in taken
+        )
         return ChunkPlan(
             tiles.tobytes(),
             heights.tobytes(),
-            tuple(each for each in spawns if isinstance(each, UnitSpawn)),
+            tuple(each for each in spawns + added if isinstance(each, UnitSpawn)),
             tuple(each for each in spawns if isinstance(each, TriggerSpawn)),
             tuple(each for each in spawns if isinstance(each, CacheSpawn)),
+            tuple(each for each in added if isinstance(each, TriggerSpawn)),
         )
+
+    def _additions(self, zone: Zone) -> Iterator[Spawn]:
+        yield from (TriggerSpawn(site.x, site.y, FLAG, site.level) for site in self._flags.in_zone(zone))
+        yield from self._road_events.in_zone(zone)
+        name, x, y, level, region = self._village_info(zone)
+        if trigger := self._monuments.get(region):
+            for east, south in monument_offsets(self._villages.in_zone(zone).radius):
+                yield TriggerSpawn(
+                    x + east, y + south, trigger, level, (x, y), name=name[:MAX_NAME_CHARACTERS]
+                )
 
     def _shape(self, area: Area, zone: Zone) -> tuple[Bytes, Bytes, Distances]:
         """A chunk's tiles and heights."""
@@ -138,6 +162,16 @@ class WildLand:
                 each for site in layout.sites if site.site.placed != "scattered" for each in site.spawns
             )
 
+    def village_at(self, x: int, y: int) -> VillageInfo | None:
+        zone = x // ZONE_SIDE, y // ZONE_SIDE
+        return self._village_info(zone) if self._villages.has_zone(zone) else None
+
+    def _describe_village(self, zone: Zone) -> VillageInfo:
+        x, y, _ = village = self._villages.in_zone(zone)
+        regions = self._regions.locate(self._noise.fields(area_of(x // CHUNK_SIDE, y // CHUNK_SIDE), village))
+        region = self._regions.keys[regions[y % CHUNK_SIDE, x % CHUNK_SIDE]]
+        return VillageInfo(self._villages.name(zone), x, y, self._villages.level_at(x, y), region)
+
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
         return self._flags.in_zone((x // ZONE_SIDE, y // ZONE_SIDE))
 
@@ -149,6 +183,14 @@ class WildLand:
         yield Landmark(self._villages.name(zone), Box(x, y, x, y).grown(radius), "village")
         for placed in self._sites.in_zone(zone).sites:
             yield Landmark(placed.site.name, placed.box, placed.site.placed)
+
+
+def _within(area: Area, spawns: Iterable[Spawn]) -> list[Spawn]:
+    return [
+        each
+        for each in spawns
+        if 0 <= each.x - area.left < CHUNK_SIDE and 0 <= each.y - area.top < CHUNK_SIDE
+    ]
 
 
 def _places(spawns: Iterable[Spawn]) -> dict[str, list[tuple[int, int]]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from shard.content_files import Problem
 from shard.games.greed.content.changes import differences
+from shard.games.greed.content.checks.sites import flag_cell
 from shard.games.greed.content.schema import Content
 from shard.games.greed.content.schema.story import Quest, QuestStep
 
@@ -25,6 +26,7 @@ def incompatibilities(old: Content, new: Content) -> Iterator[Problem]:
     for key, quest in old.quests.items():
         yield from _lost_steps(f"quests.{key}.steps", quest, new.quests.get(key, quest))
     yield from _lost_access(old, new)
+    yield from _lost_additions(old, new)
     if new.rules.max_level < old.rules.max_level:
         yield Problem(
             "rules.max_level", f"cannot fall below {old.rules.max_level}, which players may have reached"
@@ -45,6 +47,27 @@ def incompatibilities(old: Content, new: Content) -> Iterator[Problem]:
     ):
         if list(was) != list(now):
             yield Problem(table, f"their order {SEAMS}")
+
+
+def _lost_additions(old: Content, new: Content) -> Iterator[Problem]:
+    """A trigger that has been set into the land stays there."""
+    if old.holdings and not new.holdings:
+        yield Problem("holdings", "cannot be removed, as players may have garrisons and stores in this world")
+    if old.additions is None:
+        return
+    if new.additions is None:
+        yield Problem("additions", "cannot be removed, as the saved land has its flags and road events")
+        return
+    before, after = (
+        each.model_dump(include={"flags": True, "roads": {"spacing"}})
+        for each in (old.additions, new.additions)
+    )
+    yield from (Problem(change.key, SEAMS) for change in differences(before, after, "additions"))
+    if before == after and old.sites == new.sites:
+        for key in (key for key in old.sites if flag_cell(key, old) != flag_cell(key, new)):
+            yield Problem(
+                "rules.starter_base", f"must cross and climb what it did, or the flags of {key} would move"
+            )
 
 
 def _lost_steps(where: str, old: Quest, new: Quest) -> Iterator[Problem]:

@@ -48,6 +48,14 @@ def site_problems(content: Content) -> Iterator[Problem]:
         yield from (Problem(f"sites.{key}.map", cause) for cause in SiteGraph(site, content).problems())
 
 
+def post_problems(content: Content) -> Iterator[Problem]:
+    """Only for `tessera check`: a world that exists cannot change its sites, and must still load them."""
+    for key, site in content.sites.items():
+        for cell in SiteGraph(site, content).posts_out_of_reach():
+            cause = "the starter mech cannot get to this enemy's tile, where its loot will lie"
+            yield Problem(f"sites.{key}.map", f"{_name(cell)}: {cause}")
+
+
 def flag_cell(key: str, content: Content) -> Cell | None:
     """Where a site's flag would stand. None if it can have none."""
     site, flags = content.sites[key], content.additions and content.additions.flags
@@ -109,6 +117,17 @@ class SiteGraph:
             key=lambda cell: ((cell[0] - self._width // 2) ** 2 + (cell[1] - self._height // 2) ** 2, cell),
             default=None,
         )
+
+    def posts_out_of_reach(self) -> dict[Cell, Cell]:
+        """Each, with the nearest empty tile in reach. A boat's is meant to be, so water does not count."""
+        reached = self._flood_fill(self._outside)
+        things = {cell for cell, mark in self._drawn.items() if mark.enemy or mark.trigger or mark.cache}
+        spare, moved = reached - things, {}
+        for (x, y), mark in self._drawn.items():
+            if mark.enemy and self._is_free((x, y)) and (x, y) not in reached:
+                moved[x, y] = min(spare, key=lambda cell: (abs(cell[0] - x) + abs(cell[1] - y), cell))
+                spare.remove(moved[x, y])
+        return moved
 
     def problems(self) -> Iterator[str]:
         if broken := list(self._broken_links()):

@@ -108,3 +108,11 @@ def test_each_owner_tints_its_zones_in_one_colour():
 def test_an_impossible_map_says_why(tmp_path, name, size, area, scale, cause):
     with pytest.raises((CommandError, SetupError), match=cause):
         draw_map(given(seed=1, world_size=size), tmp_path / name, area, scale)
+
+
+def test_check_finds_an_enemy_in_a_pit(tmp_path):
+    folder = own_content(tmp_path / "mine", "sites.toml", 'rise = 2, enemy = "bandit', 'enemy = "bandit')
+    line = error_line(call_tessera("check", folder))
+    assert (
+        f"{folder}/sites.toml: sites.battery_hill.map: row 4, column 7: the starter mech cannot get" in line
+    )

@@ -104,7 +104,7 @@ def test_each_zone_holds_one_whole_village_with_a_name_and_services(world):
         assert {each.effect for each in triggers} == {"repair", "teleporter", "sign", "person", "shop"}
         goods = {find.item for each in triggers if each.shop for find in CONTENT.shops[each.shop].goods}
         assert goods >= {"ammunition", "repair_kit"}
-        assert all(each.goal is None for each in here)
+        assert all(each.goal == (village if each.name else None) for each in here)
 
 
 def test_no_two_villages_of_the_default_world_share_a_name():

@@ -20,7 +20,7 @@ from tests.support.greed.stitched_land import (
 pytestmark = pytest.mark.slow
 
 WORLDS = [(0, 512), (136, 512), (7, 768), (1, 1280)]
-SUBJECTS = {step.subject for quest in CONTENT.quests.values() for step in quest.steps} - {None}
+SUBJECTS = {step.subject for quest in CONTENT.quests.values() for step in quest.steps} - {None, "flag"}
 
 
 @pytest.fixture(params=WORLDS, ids=str)
@@ -38,7 +38,8 @@ def walk_by_road(world):
 
 
 def test_roads_and_tracks_lead_to_every_quest(world):
-    assert walk_by_road(world).follow_quests() == []
+    # A flag's site need not have a track.
+    assert set(walk_by_road(world).follow_quests()) <= {"flag"}
 
 
 def test_every_starting_village_has_its_own_early_sites(world):
@@ -46,7 +47,7 @@ def test_every_starting_village_has_its_own_early_sites(world):
     walk.keys = {"brass key"}
     walk.use_triggers()
     early = {step.subject for quest in CONTENT.quests.values() if quest.level <= 5 for step in quest.steps}
-    for account, subject in product(range(1, 9 * 48, 48), early - {None}):
+    for account, subject in product(range(1, 9 * 48, 48), early & SUBJECTS):
         start = world.land.start_for(account)
         place = world.land.locate(subject, *start)
         assert dist(start, place) < 130
@@ -61,7 +62,7 @@ def test_in_the_default_world_the_quests_follow_one_road_into_stronger_land():
     zones = list(product(*spans))
     assert len(zones) == 6
     world = StitchedLand(2, 4096, zones=zones)
-    assert walk_by_road(world).follow_quests() == []
+    assert set(walk_by_road(world).follow_quests()) <= {"flag"}
     assert 1000 < min(dist(land.start_for(account), end) for account in range(1, 9 * 48, 48)) < 1200
     for quest in CONTENT.quests.values():
         place = land.locate(next(step.subject for step in quest.steps if step.subject), *start)
