@@ -37,7 +37,7 @@ class SiteTemplate:
             for x, y, mark in cells
             if mark.enemy or mark.trigger or mark.cache
         ]
-        self.subjects = {key for _, mark in self._things if (key := mark.enemy or mark.trigger)}
+        self.subjects = {each for _, mark in self._things if (each := mark.enemy or mark.trigger)}
         self._goals = graph.goals()
 
     def instantiate(
