@@ -38,6 +38,7 @@ cdef struct Tile:
     int defence_percent
     bint safe
     bint wild
+    int speed_percent
 
 cdef struct Base:
     int speed
@@ -49,6 +50,7 @@ cdef struct Base:
     bint fixed
     int base_class
     int price
+    uint8_t effects[EFFECTS]
 
 cdef struct Turret:
     int strength
@@ -58,6 +60,7 @@ cdef struct Turret:
     bint repairs
     bint explodes
     int price
+    uint8_t effects[EFFECTS]
     int16_t percent_against[MAX_ROWS + 1]
 
 cdef struct Item:
@@ -108,6 +111,7 @@ cdef struct Rules:
     int queued_commands
     int ally_wake_radius
     int pursuit_ms
+    int alert_steps
     int height_percent
     int flank_percent
     int support_percent

@@ -25,6 +25,8 @@ class Purpose(IntEnum):
     FIELD = 13
     ROAD_EVENT = 14
     ROAD_ENEMY = 15
+    CONTRACT = 20
+    CARRIER = 21
 
 
 class Dice:

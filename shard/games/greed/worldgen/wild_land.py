@@ -11,6 +11,7 @@ import numpy as np
 from core_ext.engine.engine import CHUNK_SIDE, ZONE_SIDE
 from protocol.limits import MAX_NAME_CHARACTERS
 from shard.games.greed.content import Content
+from shard.games.greed.worldgen.carrier_routes import CarrierRoutes, Route
 from shard.games.greed.worldgen.enemies import Enemies
 from shard.games.greed.worldgen.flags import FLAG, Flags
 from shard.games.greed.worldgen.geometry import CHUNK_SHAPE, Area, Box, Bytes, area_of, tile_positions
@@ -19,6 +20,7 @@ from shard.games.greed.worldgen.land import (
     CacheSpawn,
     ChunkPlan,
     HoldingSite,
+    ScatteredSite,
     Spawn,
     TriggerSpawn,
     UnitSpawn,
@@ -50,6 +52,7 @@ class WildLand:
         self._wastes = Wastes(size, villages, content)
         highway = Highway(seed, villages, self._wastes.width, content)
         self._roads = RoadMap(seed, villages, content)
+        self._carrier_routes = CarrierRoutes(seed, content, villages, self._roads, self._wastes)
         self._noise = NoiseFields(seed)
         self._regions = Regions(content)
         self._terrain = TerrainShaper(self._regions, content)
@@ -174,6 +177,16 @@ class WildLand:
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:
         return self._flags.in_zone((x // ZONE_SIDE, y // ZONE_SIDE))
+
+    def scattered_sites(self, x: int, y: int) -> list[ScatteredSite]:
+        return [
+            ScatteredSite(each.site.name, each.box, each.site.level or self._villages.level_at(*each.box[:2]))
+            for each in self._sites.in_zone((x // ZONE_SIDE, y // ZONE_SIDE)).sites
+            if each.site.placed == "scattered"
+        ]
+
+    def carrier_route(self, number: int) -> Route | None:
+        return self._carrier_routes.draw(number)
 
     def place_name(self, x: int, y: int) -> str:
         return self._villages.name(self._villages.nearest(x, y).zone)
