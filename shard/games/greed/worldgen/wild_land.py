@@ -180,7 +180,7 @@ class WildLand:
 
     def scattered_sites(self, x: int, y: int) -> list[ScatteredSite]:
         return [
-            ScatteredSite(each.site.name, each.box, each.site.level or self._villages.level_at(*each.box[:2]))
+            ScatteredSite(each.site.name, each.box, each.level)
             for each in self._sites.in_zone((x // ZONE_SIDE, y // ZONE_SIDE)).sites
             if each.site.placed == "scattered"
         ]
