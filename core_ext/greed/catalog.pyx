@@ -105,5 +105,8 @@ cdef int fill_catalog(Catalog* catalog, content) except -1:
         catalog.trigger_effects[row] = TRIGGER_EFFECTS.get(trigger.effect, TRIGGER_SCRIPTED)
     if content.bosses:
         fill_bosses(catalog, content)
+    subjects = {step.subject for quest in content.quests.values() for step in quest.steps}
+    for row, key in enumerate(content.enemies, 1):
+        catalog.quest_targets[row] = key in subjects
     fill_units(catalog, content)
     return fill_items(catalog, content)

@@ -149,6 +149,7 @@ cdef struct Catalog:
     uint8_t boss_numbers[MAX_ROWS + 1]  # By enemy, from 1.
     Boss bosses[MAX_BOSSES]
     int trigger_effects[MAX_ROWS + 1]
+    bint quest_targets[MAX_ROWS + 1]  # By enemy.
 
 
 # What a unit can attack with just now.

@@ -54,6 +54,16 @@ class UnitLost(NamedTuple):
     unit_id: int
 
 
+class TargetMissing(NamedTuple):
+    """The player is near the empty post of an enemy that some quest names."""
+
+    account: int
+    enemy: str | None
+    post: int
+    is_due: int
+    """Whether it has waited its time."""
+
+
 class HomingUsed(NamedTuple):
     account: int
 
@@ -92,4 +102,5 @@ Call = (
     | BossSpoke
     | ThingLost
     | MechWrecked
+    | TargetMissing
 )

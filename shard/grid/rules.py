@@ -16,6 +16,12 @@ class Terrain(Protocol):
     def generate(self, chunk_x: int, chunk_y: int) -> None:
         """Add a new chunk to the engine, with its first entities."""
 
+    def is_outdated(self, chunk_x: int, chunk_y: int) -> bool:
+        """Whether a chunk that has been loaded needs `revise`. This must be quick."""
+
+    def revise(self, chunk_x: int, chunk_y: int) -> None:
+        """Give a stored chunk what the game has added to the land since it was made."""
+
     def start_for(self, seed: int) -> tuple[int, int]:
         """A safe tile for a newcomer."""
 

@@ -17,6 +17,7 @@ from shard.games.greed.worldgen.land import (
     ScatteredSite,
     TriggerSpawn,
     UnitSpawn,
+    VillageInfo,
 )
 
 CORNER = ZONE_SIDE
@@ -118,6 +119,9 @@ class CornerLand:
         return CORNER - 3 + (x + y) % 5, CORNER - 3
 
     def locate(self, subject: str, x: int, y: int) -> tuple[int, int] | None:
+        return None
+
+    def village_at(self, x: int, y: int) -> VillageInfo | None:
         return None
 
     def holding_sites(self, x: int, y: int) -> list[HoldingSite]:

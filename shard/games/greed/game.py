@@ -30,6 +30,7 @@ from shard.games.greed.rules.online import OnlineList
 from shard.games.greed.rules.parties import Parties
 from shard.games.greed.rules.players import GreedPlayerRules
 from shard.games.greed.rules.prizes import Prizes
+from shard.games.greed.rules.quest_targets import QuestTargets
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import Clock, Deferred, Entities, Outbox, ProgressStore, WorkMeter
@@ -58,7 +59,9 @@ DISPENSABLE = {
     "kill credit for account",
     "logout of account",
     "quest log of account",
+    "quest target for account",
     "respawn of account",
+    "revision of chunk",
     "spawn of account",
     "timers of entity",
     "trigger bumped by account",
@@ -132,6 +135,7 @@ class Greed(GridWorld):
             core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
             commands, kills, triggers, teleporters, quests,
             BossVoices(content, land, outbox), Deaths(api, content, outbox),
+            QuestTargets(core, progress, clock, quests),
         )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,

@@ -63,6 +63,8 @@ REPORT_RATE = Rate(30_000, 3)
 WORLD_CHAT_RATE = Rate(10_000, 3)
 # Each line goes to every player, so the whole world gets one a second, and at most this many at once.
 WORLD_CHAT_BURST = 5
+# Of a quest's target, for one player. Any quicker, and an idle friend would make a boss a farm.
+EARLY_RESPAWN_RATE = Rate(60_000, 4)
 
 # What is charged to a player's budget of work, besides the bytes that are saved and sent.
 RULE_WORK = 100

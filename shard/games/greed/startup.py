@@ -11,6 +11,7 @@ from shard.content_files import ContentError
 from shard.errors import SetupError
 from shard.games.greed.content import Content
 from shard.games.greed.content.catalog import encode_catalog
+from shard.games.greed.content.checks.reload import LAND_FILES
 from shard.games.greed.content.stored import content_of, read_content_version
 from shard.games.greed.game import Greed
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
@@ -90,8 +91,9 @@ def prepare_shard(settings: GreedSettings, tick_ms: int, stored_content: StoredC
             make_checked_land(plan, own_content)  # Refuses sites that do not fit, before they are stored.
             stored = connection.call(open_content(NAME, own))
         provider = GreedContentProvider(plan, tick_ms, own, own_content)
-        if stored.digest != own.digest:
-            changed = ", ".join(own.changed_since(stored))
+        # A reload leaves a world its own land, whatever this release ships.
+        kept = () if settings.content else LAND_FILES
+        if changed := ", ".join(name for name in own.changed_since(stored) if name not in kept):
             log.warning(
                 "keeping the world's content %s, which differs from this shard's files in %s; "
                 "'tessera admin reload%s' would replace it",
@@ -99,6 +101,7 @@ def prepare_shard(settings: GreedSettings, tick_ms: int, stored_content: StoredC
                 changed,
                 f" {settings.content}" if settings.content else " --shipped",
             )
+        if stored.digest != own.digest:
             provider.adopt(stored)
         return GameFactory(stored_plan, provider.make_game, provider, provider.has_progress)
 

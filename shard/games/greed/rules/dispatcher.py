@@ -14,6 +14,7 @@ from shard.games.greed.rules.bosses import BossVoices
 from shard.games.greed.rules.commands import Commands
 from shard.games.greed.rules.deaths import Deaths
 from shard.games.greed.rules.kills import Kills
+from shard.games.greed.rules.quest_targets import QuestTargets
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services import Deferred, Entities, Outbox, WorkMeter
 from shard.games.greed.rules.teleporters import Teleporters
@@ -44,6 +45,7 @@ class RuleDispatcher:
     _quests: Quests
     _voices: BossVoices
     _deaths: Deaths
+    _targets: QuestTargets
 
     def play(self) -> None:
         self._run_deferred()
@@ -58,7 +60,9 @@ class RuleDispatcher:
                     self._commands.fail_pending(account)
                 self._run_deferred()
                 # A kill is the fight's doing, and must not slow the fight.
-                if not isinstance(call, (calls.XpEarned, calls.UnitLost, calls.ThingLost)):
+                if not isinstance(
+                    call, (calls.XpEarned, calls.UnitLost, calls.ThingLost, calls.TargetMissing)
+                ):
                     self._throttle.charge(account, self._work.units)
 
     def _play_core(self) -> list[calls.Call]:
@@ -95,6 +99,9 @@ class RuleDispatcher:
                 self._deaths.note_loss(call)
             case calls.MechWrecked(account):
                 self._run(Activity("death notice to account", account), partial(self._deaths.report, call))
+            case calls.TargetMissing(account):
+                activity = Activity("quest target for account", account)
+                self._guard.attempt(activity, partial(self._targets.respawn_if_needed, call), self._undo)
             case _:
                 assert_never(call)
 

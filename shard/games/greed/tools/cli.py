@@ -30,11 +30,12 @@ def check(
     ] = None,
 ) -> None:
     """Check content files, and that their sites fit in a world."""
+    from shard.games.greed.content.checks.sites import post_problems
     from shard.games.greed.content.loader import FILE_NAMES, load_content, own_files
     from shard.games.greed.startup import make_checked_land, propose_plan
 
     settings = context.settings
-    loaded = load_content(settings.content)
+    loaded = load_content(settings.content, [post_problems])
     make_checked_land(propose_plan(settings.model_copy(update={"seed": settings.seed or 0})), loaded)
     if settings.content:
         own = own_files(settings.content)
