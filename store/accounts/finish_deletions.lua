@@ -10,7 +10,7 @@ local steps, posted, is_inbox_full = 0, 0, false
 
 local function remove_traces(account)
   write('ZREM', game_key(keys.RANKING), account)
-  write('DEL', game_key('mailbox', account))
+  write('DEL', game_key('mailbox', account), game_key('map', account), game_key('landmarks', account))
   give_up_claims(account)
 end
 
@@ -75,6 +75,7 @@ for _, account in ipairs(read('ZRANGE', queue, 0, request.batch - 1)) do
         request.game = game
         remove_traces(account)
       end
+      write('SREM', key('bots'), account)
       erase_account(account)
     end
     write('ZREM', queue, account)

@@ -28,11 +28,13 @@ class Ranking(NamedTuple):
     own: Row | None
 
 
-def read_ranking(game: str, account: int, count: int) -> Request[Ranking]:
-    def row(rank: int, name: bytes, score: bytes) -> Row:
-        return Row(rank, name.decode(), int(float(score)))
+def read_row(reply: list[Any]) -> Row:
+    rank, name, score = reply
+    return Row(rank, name.decode(), int(float(score)))
 
+
+def read_ranking(game: str, account: int, count: int) -> Request[Ranking]:
     def convert(reply: list[Any]) -> Ranking:
-        return Ranking([row(*each) for each in reply[0]], reply[1] and row(*reply[1]))
+        return Ranking([*map(read_row, reply[0])], reply[1] and read_row(reply[1]))
 
     return request("read_ranking", convert, game=game, account=str(account), count=count)

@@ -1,3 +1,5 @@
+--include bots
+--include clans
 --include mailboxes
 -- A claim's points are added when it changes, or when somebody asks. So one that is left alone costs nothing.
 local function claim_of(id)
@@ -17,6 +19,7 @@ end
 local function list_as_scoring(id, claim)
   if claim.rate ~= '0' and tonumber(claim.scores_from) < tonumber(claim.season) then
     write('ZADD', game_key('scoring'), claim.scores_from, id)
+    write('ZADD', game_key('seasons'), claim.season, claim.season)
   else
     write('ZREM', game_key('scoring'), id)
   end
@@ -32,14 +35,18 @@ local function score_claim(id, until_s)
   local earned = (until_s - claim.scores_from) * claim.rate
   if earned > 0 then
     update(claim, {scores_from = until_s})
-    if not (is_deleted(claim.account) or account_of(claim.account).bot) then
-      write('ZADD', game_key('seasons'), claim.season, claim.season)
+    if not (is_deleted(claim.account) or is_bot(claim.account)) then
       write('ZINCRBY', standings_of(claim.season, 'accounts'), earned, claim.account)
+      local clan = clan_of(claim.account)
+      if clan then
+        write('ZINCRBY', standings_of(claim.season, 'clans'), earned, clan)
+      end
     end
   end
   list_as_scoring(id, claim)
 end
 
+-- Before an account joins or leaves a clan, so that each clan gets what was earned in it.
 local function score_claims_of(account, until_s)
   for _, id in ipairs(sorted_members(game_key('claims-of', account))) do
     score_claim(id, until_s)
@@ -69,12 +76,16 @@ local function save_claim(id, fields, due_s, at_s)
   write('ZADD', game_key('claims'), due_s, id)
 end
 
+local function remove_from_standings(board, member)
+  for _, season in ipairs(read('ZRANGE', game_key('seasons'), 0, -1)) do
+    write('ZREM', standings_of(season, board), member)
+  end
+end
+
 -- For an account that is being deleted. The game then drops each claim.
 local function give_up_claims(account)
   for _, id in ipairs(read('SMEMBERS', game_key('claims-of', account))) do
     write('ZADD', game_key('claims'), 0, id)
   end
-  for _, season in ipairs(read('ZRANGE', game_key('seasons'), 0, -1)) do
-    write('ZREM', standings_of(season, 'accounts'), account)
-  end
+  remove_from_standings('accounts', account)
 end

@@ -1,7 +1,7 @@
 """Claims: places that accounts hold. They score by the time held, and the store wakes each when it is due."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from store.checksums import seal_message
 from store.client.requests import Request, request
@@ -22,6 +22,8 @@ class SaveClaim(NamedTuple):
     due_body: bytes
     """It may come late or twice. Its message names an account only if that has been deleted."""
     at_s: int
+    safe_until_s: int = 0
+    """Only for `read_holders` to tell."""
 
     def pack(self) -> Sequence[object]:
         fields = {
@@ -31,6 +33,7 @@ class SaveClaim(NamedTuple):
             "scores_from": max(self.scores_from_s, self.at_s),
             "season": self.season_ends_s,
             "body": seal_message(self.due_body),
+            "safe_until": self.safe_until_s,
         }
         return "save_claim", str(self.id), fields, self.due_s, self.at_s
 
@@ -51,6 +54,28 @@ class StoredClaim(NamedTuple):
     points_per_day: int
     season_ends_s: int
     due_body: bytes
+
+
+class Holder(NamedTuple):
+    account: int
+    name: str
+    clan_tag: str
+    """Empty for none."""
+    clan_colour: int
+    is_bot: bool
+    safe_until_s: int
+
+
+def read_holders(game: str, ids: Sequence[int]) -> Request[dict[int, Holder]]:
+    """Of those among these claims that are held. Give it at most ACCOUNT_BATCH."""
+
+    def convert(reply: list[Any]) -> dict[int, Holder]:
+        return {
+            int(id_): Holder(int(account), name.decode(), tag.decode(), colour, bool(is_bot), int(safe_s))
+            for id_, account, name, tag, colour, is_bot, safe_s in reply
+        }
+
+    return request("read_holders", convert, game=game, ids=[*map(str, ids)])
 
 
 def wake_claims(game: str, now_s: int) -> Request[int]:

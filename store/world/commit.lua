@@ -3,6 +3,7 @@
 --include journals
 --include listings
 --include mailboxes
+--include maps
 if is_fenced() then
   return {'fenced'}
 end
@@ -135,13 +136,29 @@ end
 
 -- By the name that a `store.world.commits.Write` packs.
 local WRITES = {
-  drop_claim = drop_claim, save_claim = save_claim, save_listing = save_listing, send_to_player = send_to_player
+  add_to_map = add_to_map,
+  drop_claim = drop_claim,
+  save_claim = save_claim,
+  save_listing = save_listing,
+  send_to_player = send_to_player,
 }
 
 -- Each score is followed by its account. Lua unpacks only so many at once.
 function WRITES.set_scores(words)
   for first = 1, #words, 1000 do
-    enqueue({'ZADD', game_key(keys.RANKING), unpack(words, first, math.min(first + 999, #words))})
+    local command, accounts = {'ZADD', game_key(keys.RANKING)}, {}
+    for at = first, math.min(first + 999, #words), 2 do
+      accounts[#accounts + 1] = words[at + 1]
+    end
+    for at, is_listed in ipairs(read('SMISMEMBER', key('bots'), unpack(accounts))) do
+      if is_listed == 0 then
+        command[#command + 1] = words[first + 2 * at - 2]
+        command[#command + 1] = accounts[at]
+      end
+    end
+    if #command > 2 then
+      enqueue(command)
+    end
   end
 end
 

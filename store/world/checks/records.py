@@ -28,10 +28,10 @@ TYPES = {
     word.encode(): kind
     for kind, words in {
         "hash": "world games names tokens account player zone shard owners moves ledger content journaled "
-        f"door claim season {keys.GROUP_OF} {keys.LISTINGS}",
+        f"door claim season map landmarks {keys.GROUP_OF} {keys.LISTINGS}",
         "stream": "journal feed inbox evictions",
         "list": f"admin-log reports mailbox content-history {keys.QUARANTINED}",
-        "set": f"shards tagged passes journal-zones claims-of {keys.PENDING_ZONES} {keys.GROUP}",
+        "set": f"shards tagged passes journal-zones claims-of bots {keys.PENDING_ZONES} {keys.GROUP}",
         "zset": f"guests deleting alarms current finished listed idle {keys.RANKING} "
         "claims woken scoring seasons standings hall",
     }.items()
