@@ -16,6 +16,9 @@ MAX_FIXED_RESIDENTS = 24  # A village has room for these and for the most scatte
 # A player's saved progress. Past these the oldest is forgotten, and so a chest is full again.
 MAX_TELEPORTERS = 64
 MAX_OPENED_CHESTS = 2048  # A default world has about half as many.
+# Contracts: those in hand, and those that one player can take in a day from all boards together.
+MAX_CONTRACTS = 3
+MAX_CONTRACTS_PER_DAY = 12
 # A guest who walked for over half a minute has a place in the world, even with nothing to show for it.
 MAX_IDLE_COMMANDS = 100
 
@@ -24,6 +27,7 @@ MAX_PENDING_NOTICES = 32  # For a player who is here but not attached, as just a
 MAX_REMEMBERED_LINES = 2048  # Of chat, on one shard. A report quotes the last few of them.
 MAX_QUOTED_LINES = 10
 MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.
+MAX_NAMED_LOSSES = 8  # The kinds of thing that a death notice names. It only counts the rest.
 LEADERBOARD_ROWS = 20
 INVITATION_MS = 300_000  # How long one to a party or a clan stands.
 MAX_TRADE_DISTANCE = 48  # Wider than any village, and far less than the way between two.
@@ -33,10 +37,24 @@ INVITATION_CODE_S = 86_400  # Time for a friend to read the message and install 
 MAX_INVITATION_CODES = 5  # Of one player at once. They would fill a party.
 MAX_NEWCOMER_LEVEL = 4  # Above it a code moves nobody.
 COMPANIONS_MS = 2000
-STATUS_LIFETIME_MS = 5 * COMPANIONS_MS
+MAX_STATUS_AGE_S = 10  # Some rounds, and room for shards' clocks to differ.
 MAX_PARTIES_PER_TICK = 16  # On a shard with more than this allows, each is told less often.
 ONLINE_ROWS = 100
 ONLINE_LIST_MS = 2000  # How often a shard may write to the list, and read it.
+
+# The great carrier
+CARRIER_LOOK_MS = 10_000  # How often each shard reads its record while it is away.
+CARRIER_NEWS_MS = 30_000  # How often every player is told where it is.
+CARRIER_LOST_S = 60  # One that cannot be found this long after it should have left counts as gone.
+
+# Holdings
+MAX_HOLDINGS = 20  # Of one mech, whatever the content allows. Their list is in its notes.
+MAX_HOLDING_REPORTS = 12  # And so are the latest reports.
+MAX_STORE_UNITS = 100  # Far more than a week's yield.
+MAX_LOGGED_RAIDERS = 5  # A report names the last of them,
+MAX_LOGGED_FALLEN = 24  # and of the units that fell.
+MAX_RAID_PAUSE_S = 900  # A raider who stays and strikes no blow keeps the holder out for no longer.
+HOLDING_REVIEW_S = 30  # While anybody is near. A change of an absent holder's party or clan takes this long.
 
 # Well above what hands can do, and too low to flood a chat or a tick. Commands of one rate share it.
 COMMAND_RATE = Rate(100, 60)
@@ -50,6 +68,7 @@ WORLD_CHAT_BURST = 5
 RULE_WORK = 100
 TASK_WORK = 30
 LISTENER_WORK = 3
+HOLDING_WORK = 600
 CLAN_WORK = 4000  # A message to each member, or reading them all.
 TELEPORT_WORK = 4000  # Loading the land at the far end.
 NOTES_BYTES_PER_UNIT = 64

@@ -10,12 +10,14 @@ from shard.games.greed.content import Content
 from shard.games.greed.content.blueprints import of_enemy
 from shard.games.greed.content.schema.encounters import Trigger
 from shard.games.greed.limits import MAX_OPENED_CHESTS
+from shard.games.greed.rules.contracts import Contracts
 from shard.games.greed.rules.conversations import Conversations
+from shard.games.greed.rules.holdings.claiming import Claiming
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.teleporters import Teleporters
-from shard.games.greed.rules.text import fill_in
+from shard.games.greed.rules.text import fill_in, listed
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
 
@@ -32,6 +34,8 @@ class Triggers:
     _conversations: Conversations
     _teleporters: Teleporters
     _shops: Shops
+    _contracts: Contracts
+    _flags: Claiming | None
 
     def bump(self, mech: EntityInfo, trigger_id: int, direction: int) -> None:
         if (trigger := self._entities.get(trigger_id)) is None or trigger.trigger is None:
@@ -40,6 +44,8 @@ class Triggers:
         match kind.effect:
             case "person":
                 self._conversations.talk(mech, trigger)
+            case "sign" if self._contracts.is_board(trigger):
+                self._contracts.read_board(mech, trigger)
             case "sign":
                 self._conversations.show(mech, trigger, kind.text or kind.name)
             case "shop":
@@ -54,7 +60,8 @@ class Triggers:
                 text = kind.text or f"The {kind.name} is shut."
                 self._outbox.inform(mech.account, fill_in(text, mech, self._land))
             case "flag":
-                pass
+                if self._flags is not None:
+                    self._flags.bump(mech, trigger.id)
             case "repair" | "switch":
                 raise LookupError(f"the core plays the effect {kind.effect}")
             case _:
@@ -63,7 +70,7 @@ class Triggers:
     def _open_chest(self, mech: EntityInfo, chest: EntityInfo, kind: Trigger) -> None:
         progress, place = self._progress.load(mech), pack_place(chest.x, chest.y)
         if place in progress.opened:
-            self._outbox.inform(mech.account, f"You have emptied this {kind.name} already.")
+            self._outbox.inform(mech.account, f"You have emptied the {kind.name} already.")
             return
         is_new_key = kind.key not in progress.keys_held(self._content)
         progress.opened = [*progress.opened, place][-MAX_OPENED_CHESTS:]
@@ -73,7 +80,7 @@ class Triggers:
         gifts = give_loot(self._api, self._content, mech, kind.loot, level)
         if kind.key and is_new_key:
             gifts.append(kind.key)
-        self._outbox.inform(mech.account, f"In the {kind.name}: {', '.join(gifts) or 'nothing but dust'}.")
+        self._outbox.inform(mech.account, f"In the {kind.name}: {listed(gifts) or 'nothing but dust'}.")
         if kind.ambush:
             self._outbox.inform(mech.account, "An ambush!")
             attackers = [each for enemy in kind.ambush for each in of_enemy(self._content, enemy, level)]
