@@ -10,6 +10,7 @@ local steps, posted, is_inbox_full = 0, 0, false
 
 local function remove_traces(account)
   write('ZREM', game_key(keys.RANKING), account)
+  write('ZREM', game_key('bot-scores'), account)
   write('DEL', game_key('mailbox', account), game_key('map', account), game_key('landmarks', account))
   give_up_claims(account)
 end

@@ -59,8 +59,9 @@ class StoredClaim(NamedTuple):
 class Holder(NamedTuple):
     account: int
     name: str
+    clan: int
+    """0 for none."""
     clan_tag: str
-    """Empty for none."""
     clan_colour: int
     is_bot: bool
     safe_until_s: int
@@ -71,8 +72,10 @@ def read_holders(game: str, ids: Sequence[int]) -> Request[dict[int, Holder]]:
 
     def convert(reply: list[Any]) -> dict[int, Holder]:
         return {
-            int(id_): Holder(int(account), name.decode(), tag.decode(), colour, bool(is_bot), int(safe_s))
-            for id_, account, name, tag, colour, is_bot, safe_s in reply
+            int(id_): Holder(
+                int(account), name.decode(), int(clan), tag.decode(), colour, bool(bot), int(safe_s)
+            )
+            for id_, account, name, clan, tag, colour, bot, safe_s in reply
         }
 
     return request("read_holders", convert, game=game, ids=[*map(str, ids)])

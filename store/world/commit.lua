@@ -154,6 +154,8 @@ function WRITES.set_scores(words)
       if is_listed == 0 then
         command[#command + 1] = words[first + 2 * at - 2]
         command[#command + 1] = accounts[at]
+      else
+        write('ZADD', game_key('bot-scores'), words[first + 2 * at - 2], accounts[at])
       end
     end
     if #command > 2 then

@@ -9,7 +9,7 @@ for _, id in ipairs(request.ids) do
       tag, colour = select(2, describe_clan(clan))
     end
     local account = claim.account
-    table.insert(found, {id, account, name_of(account), tag, colour, is_bot(account), claim.safe_until or 0})
+    table.insert(found, {id, account, name_of(account), clan or 0, tag, colour, is_bot(account), claim.safe_until or 0})
   end
 end
 return {'ok', found}

@@ -36,7 +36,7 @@ def _show_map() -> Costs:
     STORE_REPLIES["read_map"] = _full_map()
     nearby = product(range(6 * ZONE_SIDE, 11 * ZONE_SIDE, ZONE_SIDE), repeat=2)
     STORE_REPLIES["read_holders"] = {
-        pack_place(x + number, y): Holder(1, LEADER.name, "", 0, False, 2**31)
+        pack_place(x + number, y): Holder(1, LEADER.name, 0, "", 0, False, 2**31)
         for x, y in nearby
         for number in range(SITES_TO_A_ZONE)
     }

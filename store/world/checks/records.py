@@ -33,7 +33,7 @@ TYPES = {
         "list": f"admin-log reports mailbox content-history {keys.QUARANTINED}",
         "set": f"shards tagged passes journal-zones claims-of bots {keys.PENDING_ZONES} {keys.GROUP}",
         "zset": f"guests deleting alarms current finished listed idle {keys.RANKING} "
-        "claims woken scoring seasons standings hall",
+        "claims woken scoring seasons standings hall bot-scores",
     }.items()
     for word in words.split()
 }

@@ -86,8 +86,9 @@ def test_a_bot_holds_land_with_a_mark_and_is_never_ranked(world):
         world.call(request)
     assert world.refusal_of(enrol_bot("newer", "Ada")) == "name_taken"
     world.write(claim(1, 1), claim(4, 4)._replace(safe_until_s=9), SetScores({4: 9, 3: 7, 1: 8}))
-    assert world.call(read_holders(GAME, [4, 5])) == {4: Holder(4, "[Ada]", "", 0, True, 9)}
+    assert world.call(read_holders(GAME, [4, 5])) == {4: Holder(4, "[Ada]", 0, "", 0, True, 9)}
     assert world.call(read_ranking(GAME, 1, 5)) == ([Row(1, "Cyd", 7), Row(2, "Bob", 6)], None)
+    assert world.redis.zrange(*world.redis.keys("*bot-scores"), 0, -1) == [b"1", b"4"]
     standings = read(world, END_S)
     assert (standings.number, standings.accounts, standings.hall_of_fame) == (1, [], [])
     world.delete(4)

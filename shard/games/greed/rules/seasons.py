@@ -1,6 +1,6 @@
 """Seasons: their standings, and who was last standing. The store adds up the scores of holdings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,8 +19,6 @@ from shard.games.greed.limits import (
 )
 from shard.games.greed.rules.commands import command
 from shard.games.greed.rules.services import Clock, Deferred, Outbox
-from shard.grid.chunk_loader import ChunkLoader
-from shard.grid.zone_ids import index_of
 from shard.undo import UndoLog
 from store.accounts.rankings import Row
 from store.errors import Refused
@@ -38,7 +36,7 @@ class Seasons:
     _outbox: Outbox
     _deferred: Deferred
     _clock: Clock
-    _loader: ChunkLoader
+    _accounts_here: Callable[[], Iterable[int]]
 
     def __post_init__(self) -> None:
         self._latest: PastSeason | None = None
@@ -92,10 +90,9 @@ class Seasons:
     def _announce(self, season: PastSeason) -> None:
         title, text = f"Season {season.number} is over", f"Last standing: {_names(season)}."
         notices = encode_notice(Banner("season", title, text)), encode_notice(Info(f"{title}. {text}"))
-        for zone in self._loader.open_zones:
-            for account in self._core.players_in(index_of(zone)):
-                for notice in notices:
-                    self._outbox.notify(account, notice)
+        for account in self._accounts_here():
+            for notice in notices:
+                self._outbox.notify(account, notice)
 
     def _read(self, account: int, on_read: Callable[[int, Standings], None]) -> None:
         if (holdings := self._content.holdings) is None:

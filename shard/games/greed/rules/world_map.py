@@ -1,6 +1,5 @@
 """The world map. A client says when to explore, so a player who never does costs nothing."""
 
-import colorsys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -26,6 +25,7 @@ from shard.games.greed.limits import (
     MAX_MAP_SQUARES,
 )
 from shard.games.greed.rules.commands import command
+from shard.games.greed.rules.holdings.tenure import colour_of
 from shard.games.greed.rules.services import Clock, Deferred, Outbox, WorkMeter
 from shard.games.greed.worldgen.land import Land
 from shard.grid.throttle import Throttle
@@ -45,13 +45,6 @@ SQUARE_SIDE = ZONE_SIDE // SQUARES_ACROSS
 SQUARE = np.dtype([("place", "u1"), ("colour", "<u2")])
 SAMPLES = list(product(range(2, SQUARE_SIDE, 4), repeat=2))
 CACHED_ZONES = 1024
-GOLDEN_RATIO = 0.618034
-
-
-def owner_colour(account: int) -> int:
-    """For one who has no clan. Accounts that follow each other get hues that are far apart."""
-    channels = colorsys.hsv_to_rgb(account * GOLDEN_RATIO % 1, 0.7, 1)
-    return int.from_bytes(bytes(round(255 * each) for each in channels))
 
 
 @dataclass
@@ -157,7 +150,7 @@ def _held(holding: MapHolding, holder: Holder) -> MapHolding:
         holding,
         owner=holder.name,
         clan=holder.clan_tag or None,
-        colour=holder.clan_colour if holder.clan_tag else owner_colour(holder.account),
+        colour=colour_of(holder.account, holder.clan, holder.clan_colour),
         is_bot=holder.is_bot,
         safe_until_s=holder.safe_until_s,
     )

@@ -8,7 +8,7 @@ from protocol.greed import Outcome, pack_place
 from protocol.greed.limits import MAX_REMEMBERED_VALUES
 from protocol.greed.notices import MapHolding, MapVillage, Remembered
 from shard.games.greed.limits import MAX_MAP_HOLDINGS, MAX_MAP_SQUARES
-from shard.games.greed.rules.world_map import owner_colour
+from shard.games.greed.rules.holdings.tenure import colour_of
 from shard.games.greed.worldgen.geometry import Box
 from shard.games.greed.worldgen.land import HoldingSite, VillageInfo
 from store.accounts.maps import AddToMap, ZoneMap
@@ -60,7 +60,7 @@ def test_a_village_shows_the_holdings_of_its_zone_with_their_present_owners(worl
     wild = MapHolding("keep", NEAR, 7)
     assert world_map(world).holdings == [
         wild,
-        MapHolding("keep", FAR, 7, "player-B", None, owner_colour(2), False, 5),
+        MapHolding("keep", FAR, 7, "player-B", None, colour_of(2, 0, 0), False, 5),
     ]
     world.do("B", "found_clan", "Rust", "RU", 0x123456)
     assert world_map(world).holdings == [
