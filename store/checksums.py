@@ -20,13 +20,14 @@ MISMATCH = "its checksum does not match"
 FIELDS = {
     "account": (
         *("name", "name_key", "look", "tag", "password", "addresses"),
-        *("ban_ends", "ban_reason", "muted_until", "pass", "closed", "damaged", "bot"),
+        *("ban_ends", "ban_reason", "muted_until", "pass", "closed", "damaged"),
     ),
     "player": ("zone", "offline", "login", "holder", "attachment", "evicted", "damaged", keys.LOST_MESSAGE),
     "clan": ("name", "name_key", "look", "tag", "tag_key", "tag_look", "colour", "damaged"),
     "door": ("number", "closes", "message", "motd"),
     "zone": ("checkpoint", "journals"),
-    "claim": ("zone", "account", "rate", "scores_from", "season", "body"),
+    "claim": ("zone", "account", "rate", "scores_from", "season", "body", "safe_until"),
+    "season": ("number", "account", "account_points", "clan", "clan_name", "clan_points"),
     "shard": (
         *("id", "address", "nonce", "sequence", "players"),
         *("heartbeat", "draining", "cordoned", keys.WEIGHTS),
@@ -35,7 +36,7 @@ FIELDS = {
 
 # The places of records that move between keys, or have no name of their own.
 MESSAGE, LISTING, REPORT, ACTION, QUARANTINED = "message", "card", "report", "action", keys.QUARANTINED
-JOURNAL_INDEX, FEED, CONTENT = "index", "feed", "content"
+JOURNAL_INDEX, FEED, CONTENT, LANDMARKS = "index", "feed", "content", "landmarks"
 # The place of a list's items, by the first word of its name.
 SEALED_LISTS = {b"admin-log": ACTION, b"reports": REPORT, b"mailbox": MESSAGE, b"content-history": CONTENT}
 

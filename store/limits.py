@@ -12,7 +12,7 @@ MAX_WOKEN_CLAIMS = 16
 # One that is still neither is posted again, unless its zone has this many messages waiting.
 CLAIM_RETRY_S = 30
 MAX_BACKLOG_FOR_CLAIMS = 64
-# Claims whose points one script adds, and how old those of a ranking may be.
+# Claims whose points one script adds up.
 SCORING_BATCH = 100
 # The hall of fame forgets older seasons: ten years of weekly ones.
 MAX_PAST_SEASONS = 520
@@ -43,6 +43,9 @@ ACCOUNT_REQUESTS_PER_MINUTE = 10
 MAX_EVICTIONS = 4096
 # A player whom shards have failed to attach this often is taken to be among what is quarantined.
 MAX_ATTACH_MISSES = 6
+# Of one account's map: all of a default world. A zone has at most 256 squares, so a map is under 200 kB.
+MAX_MAP_ZONES = 256
+MAP_SQUARE_BYTES = 3
 # Players write them, so the oldest must go.
 MAX_REPORTS = 10_000
 

@@ -6,12 +6,13 @@ import logging
 import os
 import random
 import secrets
+from collections.abc import Awaitable, Callable
 from itertools import count as numbers_from
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from clients.python_bot import Disconnected, LoginRefused, connect, fight, make_token, quest, wander
+from clients.python_bot import Disconnected, connect, fight, make_token, quest, wander
 from protocol.session import ErrorCode
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,9 @@ REJOIN_PAUSE_S = 2.0
 CLOSED_PAUSE_S = 30.0
 # Release 0.1.0 kept one token for each bot.
 _STORED = TypeAdapter(dict[int, list[str] | str])
+
+Enrol = Callable[[str, str | None], Awaitable[bool]]
+"""Marks a token's account as a bot, or makes one with this name. False if it cannot. May raise OSError."""
 
 
 class TokenFile:
@@ -57,34 +61,32 @@ class TokenFile:
         draft.replace(self._path)
 
 
-async def run_bots(url: str, count: int, token_path: Path) -> None:
+async def run_bots(url: str, count: int, token_path: Path, enrol: Enrol) -> None:
     saved = TokenFile(token_path)
-    await asyncio.gather(*(_keep_playing(url, number, count, saved) for number in range(1, count + 1)))
+    await asyncio.gather(*(_keep_playing(url, number, count, saved, enrol) for number in range(1, count + 1)))
 
 
-async def _keep_playing(url: str, number: int, count: int, saved: TokenFile) -> None:
+async def _keep_playing(url: str, number: int, count: int, saved: TokenFile, enrol: Enrol) -> None:
     behaviour = BEHAVIOURS[(number - 1) % len(BEHAVIOURS)]
     names = (f"Bot {suffix}" for suffix in numbers_from(number, count))
     name, untried, new_token = next(names), saved.of(number), make_token()
     while True:
-        token = untried[0] if untried else None
-        if token is None:
-            # Saved before it is sent, so that neither a lost answer nor a kill can lose the mech.
-            saved.remember(number, new_token)
         try:
-            async with connect(url, name=name, token=token, new_token=new_token) as bot:
+            while untried and not await enrol(untried[0], None):
+                del untried[0]
+            if not untried:
+                # Saved before it is sent, so that neither a lost answer nor a kill can lose the mech.
+                saved.remember(number, new_token)
+                while not await enrol(new_token, name):
+                    name = next(names)
+            async with connect(url, token=untried[0] if untried else new_token) as bot:
                 saved.remember(number, bot.token)
                 untried, new_token = [bot.token], make_token()
                 if behaviour == "quest":
                     await quest(bot)
                 await (wander if behaviour == "wander" else fight)(bot)
         except (Disconnected, OSError) as error:
-            code = error.code if isinstance(error, LoginRefused) else None
-            if code == ErrorCode.NAME_TAKEN:
-                name = next(names)
-            elif code == ErrorCode.BAD_TOKEN:
-                del untried[0]
-            elif isinstance(error, Disconnected) and error.code == ErrorCode.DOOR_CLOSED:
+            if isinstance(error, Disconnected) and error.code == ErrorCode.DOOR_CLOSED:
                 await asyncio.sleep(CLOSED_PAUSE_S * random.uniform(0.5, 1))
             else:
                 log.warning("bot %d: %s", number, error)

@@ -269,6 +269,7 @@ class RandomPolicy:
             lambda: do.invite(self._any_name()),
             lambda: do.invite(self._any_name()),
             do.ask_leaderboard,
+            lambda: self._one_of(do.explore, do.ask_map, do.ask_season, lambda: do.remember("hints", "all")),
             self._socialise,
             self._socialise,
         )

@@ -78,7 +78,9 @@ class GamePlugin(ABC):
     web_folder: Path | None = None
     """Its browser client, served under the folder's name. The first game's `root/` is served at `/`."""
     bots: str | None = None
-    """For `up --bots`, as module:function. It is awaited with a URL, a count and a file to keep tokens in."""
+    """For `up --bots`, as module:function. It is awaited with a URL, a count, a file to keep tokens in,
+    and `tessera.servers.bot_enrolment.BotEnrolment.enrol`.
+    """
     invitation = ""
     """How to play, for `tessera up` to print. It may use {program}, {url} and {web_url}."""
     has_land = False

@@ -138,6 +138,7 @@ local function leave_group(kind, account, body)
   keep_leader(kind, group)
   if kind == CLAN and #staying == 0 then
     release_clan_names(group)
+    remove_from_standings('clans', group)
     erase(clan_record(group))
   end
   return #all

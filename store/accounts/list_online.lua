@@ -1,4 +1,5 @@
 #!lua
+--include bots
 --include groups
 local rows, total = {}, 0
 -- Some may have left while their shard was dying, or since a backup was taken.
@@ -8,7 +9,7 @@ for _, account in ipairs(read('ZREVRANGE', game_key('online'), 0, 2 * request.co
   elseif is_player_online(account) then
     local clan = clan_of(account)
     local tag = clan and select(2, describe_clan(clan)) or ''
-    table.insert(rows, {name_of(account), read('ZSCORE', game_key(keys.RANKING), account) or 0, tag, 0})
+    table.insert(rows, {name_of(account), score_of(account), tag, is_bot(account)})
   else
     write('ZREM', game_key('online'), account)
   end

@@ -86,7 +86,7 @@ def log_in(
     With `new_name`, create the account first. With `proven`, whose password the client knows, add the token.
     `gateway.errors.for_refusal` lists the refusals. "not_started" means that no game has been opened yet.
     """
-    token_hash = _hash_of(token)
+    token_hash = hash_of_token(token)
     return request(
         "log_in",
         lambda reply: Login(
@@ -110,10 +110,10 @@ def log_in(
 
 def sign_out(token: str, now_s: int) -> Request[None]:
     """Revoke a token, and end the connections that use it. Refused as "bad_token"."""
-    return request("sign_out", ignore, token_hash=_hash_of(token), now=now_s)
+    return request("sign_out", ignore, token_hash=hash_of_token(token), now=now_s)
 
 
-def _hash_of(token: str) -> str:
+def hash_of_token(token: str) -> str:
     # A token is 192 random bits, so a fast hash is as good as a slow one.
     return hashlib.sha256(token.encode()).hexdigest()
 

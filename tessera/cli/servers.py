@@ -102,8 +102,11 @@ def bots(
 ) -> None:
     """Play the bots of 'tessera up --bots'. FUNCTION is a plugin's `bots`."""
     from gateway.net.file_limit import raise_file_limit
+    from tessera.connect import connect
+    from tessera.servers.bot_enrolment import BotEnrolment
     from tessera.servers.process import run_until_stopped
 
-    start_logging(load_settings(None, {}), "bots")
+    start_logging(settings := load_settings(None, {}), "bots")
     raise_file_limit()
-    uvloop.run(run_until_stopped(pkgutil.resolve_name(function)(url, count, tokens)))
+    enrol = BotEnrolment(connect(settings)).enrol
+    uvloop.run(run_until_stopped(pkgutil.resolve_name(function)(url, count, tokens, enrol)))

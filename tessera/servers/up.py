@@ -94,7 +94,7 @@ async def _serve(
     if settings.bots:
         url, tokens = sockets.url("tcp", _local_host(settings.host), port), settings.data / "bots.json"
         options = "--count", str(settings.bots), "--tokens", write_path(tokens)
-        spec = ChildSpec("bots", [*TESSERA, "bots", _bots_function(settings), url, *options])
+        spec = ChildSpec("bots", [*TESSERA, "bots", _bots_function(settings), url, *options], (), environment)
         await supervisor.start(spec, lambda _: True)
     await ops.run(lambda: _print_ready(_ready_text(settings, port, ops.url)))
 

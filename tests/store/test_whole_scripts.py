@@ -21,11 +21,13 @@ from store.accounts import (
     passwords,
 )
 from store.accounts.admin_actions import SaveReceipt
+from store.accounts.bots import enrol_bot
 from store.accounts.deletion import DeletionPolicy
 from store.accounts.groups import Groups
 from store.accounts.invitation_codes import InvitationCodes
 from store.accounts.logins import ENTRY_ZONE, Quota
 from store.accounts.mailboxes import SendToPlayer
+from store.accounts.maps import AddToMap, ZoneMap
 from store.accounts.moderation import AddReport
 from store.accounts.rankings import SetScores
 from store.backup.last_backup import record_backup
@@ -51,6 +53,7 @@ from store.world.feeds import ToOwner, ToPeer
 from store.world.listings import ListingChange
 from store.world.ownership import Transfer
 from store.world.quarantine import Quarantined
+from store.world.seasons import read_season
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
 
 pytestmark = pytest.mark.slow
@@ -118,6 +121,7 @@ class Scene(ScriptedStore):
                 SendToPlayer(99, b"returned", True),
                 claims.SaveClaim(1, "west", 2, 5, 0, 100, 100, b"due", 10),
                 claims.DropClaim(3, 10),
+                AddToMap(1, "west", ZoneMap(b"1aa", b"village")),
                 SetScores({1: 9}),
                 AddReport(b"rude"),
                 SaveReceipt("action", b"done"),
@@ -169,6 +173,11 @@ class Scene(ScriptedStore):
         self.redis.pexpire(f"{KEY_PREFIX}waiter:key", limits.CLOSED_ACTION_MS)
         return self.call(admin_actions.post_once(GAME, 2, ACTION, b"gift", b"gift and go"))
 
+    def ended_season(self):
+        request = read_season(GAME, 200, 100, rows=1, past_seasons=1)
+        self.call(request)
+        return request
+
     def finished_deletion(self):
         self.call(deletion.finish(POLICIES))
         self.call(commit_of(self.fence, 2, Changes(locations={3: None})))
@@ -197,6 +206,9 @@ CASES = [
     lambda s: ownership.request_full_checkpoint(GAME, "west"),
     lambda s: crashes.record(GAME, "a culprit", NOW_S),
     lambda s: crashes.forget(GAME),
+    lambda s: read_season(GAME, 100, 50, rows=1, past_seasons=1),
+    Scene.ended_season,
+    lambda s: enrol_bot("token", "Bot"),
     lambda s: claims.wake_claims(GAME, NOW_S),
     lambda s: ownership.replace_incarnation(s.peer, s.fence),
     lambda s: content.open_content("other", NEW),

@@ -15,7 +15,13 @@ from protocol.view import OFFSETS
 from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.game import Greed
-from shard.games.greed.limits import DEFAULT_WORLD_SIZE, LEADERBOARD_ROWS, MAX_OPENED_CHESTS, MAX_TELEPORTERS
+from shard.games.greed.limits import (
+    DEFAULT_WORLD_SIZE,
+    HALL_OF_FAME_ROWS,
+    LEADERBOARD_ROWS,
+    MAX_OPENED_CHESTS,
+    MAX_TELEPORTERS,
+)
 from shard.games.greed.rules.progress import Progress
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.geometry import tile_positions
@@ -25,6 +31,7 @@ from shard.grid.messages import Join
 from shard.grid.zone_ids import zone_at
 from store.accounts import groups, rankings
 from store.world.commits import Message
+from store.world.seasons import Standings, Winners
 
 PLAN = WorldPlan(seed=1, size=DEFAULT_WORLD_SIZE)
 PLAIN_FROM_X = 2176
@@ -32,11 +39,15 @@ GREEN = 2100, 2150
 # The last tile of a chunk.
 PLAIN = 2239, 2150
 ADA, BO = 1, 2
-_LEADER = rankings.Row(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
+LEADER = rankings.Row(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
+_LEADERS = [LEADER] * LEADERBOARD_ROWS
 STORE_REPLIES = {
     "send_by_name": "Bo",
-    "read_groups": {ADA: groups.Group(1, [groups.Member(ADA, _LEADER.name, 0, True)] * MAX_PARTY)},
-    "read_ranking": rankings.Ranking([_LEADER] * LEADERBOARD_ROWS, _LEADER),
+    "read_groups": {ADA: groups.Group(1, [groups.Member(ADA, LEADER.name, 0, True)] * MAX_PARTY)},
+    "read_ranking": rankings.Ranking(_LEADERS, LEADER),
+    "read_season": Standings(
+        99, _LEADERS, _LEADERS, LEADER, [Winners(98, 0, LEADER, LEADER)] * HALL_OF_FAME_ROWS
+    ),
 }
 
 shipped_content = cache(load_content)
@@ -72,6 +83,7 @@ class _FlatLand:
     def __init__(self) -> None:
         wild, content = _wild_land(), shipped_content()
         self.locate, self.place_name = wild.locate, wild.place_name
+        self.village_at, self.holding_sites = wild.village_at, wild.holding_sites
         roles, positions = content.land.tiles, tile_positions(content)
         self._tiles = positions[roles.village_ground], positions[roles.open_ground]
 

@@ -33,6 +33,8 @@ from shard.games.greed.rules.prizes import Prizes
 from shard.games.greed.rules.quest_targets import QuestTargets
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
+from shard.games.greed.rules.remembered import RememberedValues
+from shard.games.greed.rules.seasons import Seasons
 from shard.games.greed.rules.services import Clock, Deferred, Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.social import Social
@@ -41,6 +43,7 @@ from shard.games.greed.rules.terrain import GreedTerrain
 from shard.games.greed.rules.things import Inspections
 from shard.games.greed.rules.trades import Trades
 from shard.games.greed.rules.triggers import Triggers
+from shard.games.greed.rules.world_map import WorldMaps
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import Land
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -60,6 +63,7 @@ DISPENSABLE = {
     "logout of account",
     "quest log of account",
     "quest target for account",
+    "reading of the standings of",
     "respawn of account",
     "revision of chunk",
     "spawn of account",
@@ -102,9 +106,14 @@ class Greed(GridWorld):
             core, api, content, content.holdings, land, guard, undo, output,
             entities, progress, outbox, deferred, clock, work, quests,
         ) if content.holdings else None  # fmt: skip
+        self._seasons = seasons = Seasons(
+            core, guard, undo, content, outbox, deferred, clock, self._accounts_here
+        )
+        remembered = RememberedValues(progress, outbox)
+        maps = WorldMaps(core, output, throttle, content, land, outbox, deferred, clock, work)
         triggers = Triggers(
             api, content, land, entities, progress, outbox, quests, conversations, teleporters, shops,
-            contracts, holdings.claiming if holdings else None,
+            contracts, holdings.claiming if holdings else None, seasons,
         )  # fmt: skip
         trades = Trades(api, undo, entities, progress, outbox, work)
         moderation = Moderation(core, api, output, content, progress, outbox, clock)
@@ -130,6 +139,7 @@ class Greed(GridWorld):
 
         with_commands = [Inspections(api, outbox), conversations, shops, trades, chats, rankings]
         with_commands += [*social.with_commands, *(holdings.with_commands if holdings else ())]
+        with_commands += [seasons, maps, remembered]
         self.commands = commands = Commands(api, guard, undo, entities, clock, with_commands)
         dispatcher = RuleDispatcher(
             core, guard, undo, throttle, self.stopwatch, entities, outbox, deferred, work,
@@ -139,8 +149,8 @@ class Greed(GridWorld):
         )  # fmt: skip
         self._player_rules = players = GreedPlayerRules(
             core, guard, undo, throttle, self.handoff, land, entities, progress, outbox, work,
-            quests, conversations, trades, social, rankings, content.rules.duel_s * 1000 // tick_ms,
-            carrier_news, holdings.estates if holdings else None,
+            quests, conversations, trades, social, rankings, remembered,
+            content.rules.duel_s * 1000 // tick_ms, carrier_news, holdings.estates if holdings else None,
         )  # fmt: skip
         message_rules = GreedMessageRules(
             core, api, output, entities, outbox, players, kills, blows, chats, social, moderation, holdings
@@ -160,6 +170,7 @@ class Greed(GridWorld):
 
     def before_step(self) -> None:
         self._player_rules.respawn_wrecks()
+        self._seasons.watch_clock()
         if self._holdings:
             self._holdings.visitors.run()
 

@@ -29,6 +29,12 @@ MAX_QUOTED_LINES = 10
 MAX_REPORTS_PER_WEEK = 25  # One player would need seven years to replace the 10,000 that the store keeps.
 MAX_NAMED_LOSSES = 8  # The kinds of thing that a death notice names. It only counts the rest.
 LEADERBOARD_ROWS = 20
+HALL_OF_FAME_ROWS = 20
+SCORINGS_PER_DAY = 1440  # At most, for each holding. So the points of others lag by less than a minute.
+SEASON_RETRY_S = 60  # Before a shard that has failed to read the hall of fame tries again.
+# With 256 villages, a world map then fits among a player's pending notices.
+MAX_MAP_SQUARES = 8192
+MAX_MAP_HOLDINGS = 300
 INVITATION_MS = 300_000  # How long one to a party or a clan stands.
 MAX_TRADE_DISTANCE = 48  # Wider than any village, and far less than the way between two.
 
@@ -60,6 +66,10 @@ HOLDING_REVIEW_S = 30  # While anybody is near. A change of an absent holder's p
 COMMAND_RATE = Rate(100, 60)
 SOCIAL_RATE = Rate(1000, 6)
 REPORT_RATE = Rate(30_000, 3)
+EXPLORE_RATE = Rate(500, 10)
+REMEMBER_RATE = Rate(1000, 10)
+MAP_RATE = Rate(2000, 5)
+SEASON_RATE = Rate(2000, 6)
 WORLD_CHAT_RATE = Rate(10_000, 3)
 # Each line goes to every player, so the whole world gets one a second, and at most this many at once.
 WORLD_CHAT_BURST = 5
@@ -71,6 +81,8 @@ RULE_WORK = 100
 TASK_WORK = 30
 LISTENER_WORK = 3
 HOLDING_WORK = 600
+EXPLORE_WORK = 150
+MAP_ZONE_WORK = 60
 CLAN_WORK = 4000  # A message to each member, or reading them all.
 TELEPORT_WORK = 4000  # Loading the land at the far end.
 NOTES_BYTES_PER_UNIT = 64

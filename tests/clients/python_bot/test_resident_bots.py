@@ -3,11 +3,19 @@ import json
 
 import pytest
 
-from clients.python_bot import connect
+from clients.python_bot import LoginRefused, connect
 from clients.python_bot.resident_bots import TokenFile, _keep_playing
+from store.client.connections import BlockingConnection
+from store.local.server import LocalRedis
+from tessera.servers.bot_enrolment import BotEnrolment
 from tests.support.wait import eventually
 
 pytestmark = pytest.mark.slow
+
+
+def start_bot(world, number, path):
+    enrol = BotEnrolment(BlockingConnection(LocalRedis(world.data).url)).enrol
+    return asyncio.create_task(_keep_playing(world.url, number, number, TokenFile(path), enrol))
 
 
 async def test_a_bot_keeps_the_token_that_another_world_refuses_and_finds_its_mech_again(world, tmp_path):
@@ -15,7 +23,7 @@ async def test_a_bot_keeps_the_token_that_another_world_refuses_and_finds_its_me
     path.write_text(json.dumps({"1": "of a world that is away"}))
 
     async def play_until(condition):
-        playing = asyncio.create_task(_keep_playing(world.url, 1, 1, TokenFile(path)))
+        playing = start_bot(world, 1, path)
         await eventually(condition)
         playing.cancel()
         await asyncio.wait([playing])
@@ -30,7 +38,10 @@ async def test_a_bot_keeps_the_token_that_another_world_refuses_and_finds_its_me
     TokenFile(path).remember(1, theirs)
     await play_until(lambda: TokenFile(path).of(1)[0] == ours)
     async with connect(world.url, token=ours) as bot:
-        assert [each["name"] for each in bots()] == [bot.name]
+        assert [each["name"] for each in bots()] == [bot.name] == ["[Bot 1]"]
+    with pytest.raises(LoginRefused, match="a name is"):
+        async with connect(world.url, name="[Bot 2]"):
+            pass
 
 
 def test_a_damaged_token_file_is_not_overwritten(tmp_path):
@@ -46,7 +57,7 @@ async def test_a_bot_waits_at_a_closed_door_and_comes_back_as_itself(world, tmp_
         found = json.loads(world.call("admin", "find", "Bot 4", "--json").stdout)["accounts"]
         return [each["online"] for each in found]
 
-    playing = asyncio.create_task(_keep_playing(world.url, 4, 4, TokenFile(tmp_path / "bots.json")))
+    playing = start_bot(world, 4, tmp_path / "bots.json")
     try:
         await eventually(lambda: is_online() == [True])
         world.call("admin", "door", "close")

@@ -14,6 +14,7 @@ from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.holdings.estates import Estates
 from shard.games.greed.rules.quests import Quests
 from shard.games.greed.rules.rankings import Rankings
+from shard.games.greed.rules.remembered import RememberedValues
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore, WorkMeter
 from shard.games.greed.rules.social import Social
 from shard.games.greed.rules.trades import Trades
@@ -40,6 +41,7 @@ class GreedPlayerRules:
     _trades: Trades
     _social: Social
     _rankings: Rankings
+    _remembered: RememberedValues
     _duel_ticks: int
     _carrier_news: CarrierNews
     _estates: Estates | None
@@ -86,6 +88,8 @@ class GreedPlayerRules:
             if self._estates:
                 self._estates.on_attach(mech, progress)
             self._carrier_news.on_attach(account, was_handed_off=account in self._handed_off)
+            if account not in self._handed_off:
+                self._remembered.on_login(account, progress)
             if not (is_new := account in self._newcomers):
                 self._outbox.notify(account, Ignored(progress.ignored))
             self._social.on_attach(mech, is_new=is_new, was_handed_off=account in self._handed_off)

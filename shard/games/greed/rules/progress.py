@@ -54,6 +54,8 @@ class Progress(BaseModel):
     clan_rank: int = 0
     was_invited: bool = False
     """Whether an invitation code has taken them to a friend, as it does only once."""
+    remembered: dict[str, str] = Field(default_factory=dict)
+    """For their clients."""
 
     def keys_earned(self, content: Content) -> list[str]:
         """By their present names, which are no part of progress since a reload may change them."""

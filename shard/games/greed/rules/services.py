@@ -18,6 +18,7 @@ from protocol.greed.notices import (
     Invitation,
     Leaderboard,
     Notice,
+    Season,
     encode_notice,
 )
 from shard.budget import SENT_BYTES_PER_UNIT, STORE_REQUEST_WORK
@@ -37,7 +38,7 @@ T = TypeVar("T")
 
 CACHED_PLAYERS = 8192
 # These follow a player who leaves before getting them. The rest are sent anew, or have lapsed.
-ForwardedNotice = Chat | Invitation | ClanInvitation | Info | Leaderboard | Holding
+ForwardedNotice = Chat | Invitation | ClanInvitation | Info | Leaderboard | Holding | Season
 
 
 class Refusal(Exception):

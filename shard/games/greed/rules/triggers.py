@@ -14,6 +14,7 @@ from shard.games.greed.rules.contracts import Contracts
 from shard.games.greed.rules.conversations import Conversations
 from shard.games.greed.rules.holdings.claiming import Claiming
 from shard.games.greed.rules.quests import Quests
+from shard.games.greed.rules.seasons import Seasons
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
 from shard.games.greed.rules.shops import Shops
 from shard.games.greed.rules.teleporters import Teleporters
@@ -36,6 +37,7 @@ class Triggers:
     _shops: Shops
     _contracts: Contracts
     _flags: Claiming | None
+    _seasons: Seasons
 
     def bump(self, mech: EntityInfo, trigger_id: int, direction: int) -> None:
         if (trigger := self._entities.get(trigger_id)) is None or trigger.trigger is None:
@@ -47,7 +49,9 @@ class Triggers:
             case "sign" if self._contracts.is_board(trigger):
                 self._contracts.read_board(mech, trigger)
             case "sign":
-                self._conversations.show(mech, trigger, kind.text or kind.name)
+                self._conversations.show(
+                    mech, trigger, self._seasons.inscribe(trigger, kind.text or kind.name)
+                )
             case "shop":
                 self._shops.enter(mech, trigger)
             case "teleporter":

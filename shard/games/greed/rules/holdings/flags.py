@@ -112,6 +112,7 @@ class Flags:
             claim = SaveClaim(
                 pack_place(x, y), zone_at(x, y), tenure.account, tenure.points_per_day,
                 tenure.safe_until_s, tenure.season_ends_s, due_s, body, self._clock.unix_s,
+                safe_until_s=tenure.safe_until_s,
             )  # fmt: skip
             self._output.changes.writes.append(claim)
 
