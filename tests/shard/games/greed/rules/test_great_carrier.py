@@ -4,10 +4,12 @@ import pytest
 
 from protocol.greed import Outcome
 from protocol.greed.notices import Banner, Info
+from shard.games.greed.content.blueprints import of_enemy
 from shard.games.greed.content.schema.carrier import Carrier
 from shard.games.greed.content.schema.encounters import Enemy
 from shard.games.greed.limits import CARRIER_LOOK_MS, CARRIER_LOST_S
 from shard.games.greed.rules.carrier_visit import LISTING_ID, read_visit
+from shard.games.greed.rules.great_carrier import FIGHT_RADIUS
 from shard.games.greed.worldgen.carrier_routes import Route
 from tests.support.greed.items import ITEM_CONTENT
 from tests.support.greed.town_content import TOWN
@@ -204,3 +206,14 @@ def test_no_powerup_takes_hold_of_it(visited, item):
     (thing,) = world.give("A", item)
     assert world.do("A", "deploy", thing, BORDER - 1, 101) == Outcome.TOO_STRONG
     assert [each["powerup"] for each in saved(world)] == [None]
+
+
+def test_it_takes_back_the_army_that_it_walks_away_from(visited):
+    world = visited(road=[(x, 101) for x in range(BORDER - 4, BORDER + 40)])
+    now = visit(world)
+    escort = of_enemy(world.content, "escort", 1)
+    world.games["shard-1"].hostiles.spawn_near(now.x - FIGHT_RADIUS + 6, now.y, escort)
+    world.run(2 * STEP_MS)
+    assert len(saved(world, "escort")) == 1
+    run_until(world, lambda later: later.x > now.x + 8)
+    assert saved(world, "escort") == []
