@@ -65,8 +65,8 @@ class GroupIndexes:
                 )
             else:
                 yield key.wrong_field("it disagrees with the groups", account, found, right.get(account))
-        for members in (each for each in sets if each.kind == b"clan-members"):
-            if not self._copy.exists(record := members.beside(f"clan:{members.id}")):
+        for clan in (each for each in sets if each.kind == b"clan-members"):
+            if not self._copy.exists(record := clan.beside(f"clan:{clan.id}")):
                 yield _name_anew(Key(record.removeprefix(PREFIX), "hash", []), "it is missing", {})
 
     def _has_lost_its_members(self, index: Key, clan: bytes) -> bool:

@@ -132,7 +132,7 @@ class Clans:
     def refresh(self, mech: EntityInfo) -> None:
         if not mech.clan:
             self._outbox.notify(mech.account, Clan())
-        self.rosters.refresh(mech.account, is_member=bool(mech.clan))
+        self.rosters.refresh(mech.account, mech.clan)
 
     def _require(self, mech: EntityInfo, rank: Rank) -> None:
         if not mech.clan:

@@ -76,7 +76,7 @@ class Parties:
         if not mech.party:
             self._outbox.notify(mech.account, Party([]))
         if mech.party or not was_handed_off:
-            self.rosters.refresh(mech.account)
+            self.rosters.refresh(mech.account, mech.party)
 
     def _take_roster(self, mech: EntityInfo, roster: Group) -> None:
         if roster.id or mech.party:

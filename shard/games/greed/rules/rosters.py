@@ -1,8 +1,10 @@
 """What parties and clans share. The store has their rosters, and a mech has a copy of each number."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from core_ext.greed.results import EntityInfo
@@ -36,8 +38,8 @@ class Rosters:
     def __post_init__(self) -> None:
         # The latest read of each player's roster that has not been answered.
         self._reading: UndoDict[int, object] = UndoDict(self._undo)
-        # Those still to be sent, and whether each is likely to find a group.
-        self._wanted: UndoDict[int, bool] = UndoDict(self._undo)
+        # Those still to be sent, with the group that each mech has been in.
+        self._wanted: UndoDict[int, int] = UndoDict(self._undo)
 
     def ask(self, mech: EntityInfo, request: Request[T], name: str = "", done: str = "") -> None:
         """Tell the player how it went. `name` goes into a refusal, and the store's reply into `done`."""
@@ -51,8 +53,8 @@ class Rosters:
 
         self._deferred.request(request, on_reply)
 
-    def refresh(self, account: int, *, is_member: bool = True) -> None:
-        self._reading[account], self._wanted[account] = None, is_member
+    def refresh(self, account: int, group: int) -> None:
+        self._reading[account], self._wanted[account] = None, group
 
     def is_reading(self, account: int) -> bool:
         return account in self._reading
@@ -67,17 +69,17 @@ class Rosters:
         """One script reads many rosters, since a failover or a rush of logins needs thousands."""
         if not self._wanted:
             return
-        members = [account for account, is_member in self._wanted.items() if is_member]
-        others = [account for account, is_member in self._wanted.items() if not is_member]
+        # A script reads each group once, so its members go together.
+        by_group = defaultdict(list)
+        for account, group in self._wanted.items():
+            by_group[group].append(account)
         self._wanted.clear()
-        for accounts in (
-            *batches(members, MEMBER_BATCH // self._groups.max_size),
-            *batches(others, ACCOUNT_BATCH),
-        ):
-            request = self._groups.read(accounts)
-            self._reading.update(dict.fromkeys(accounts, request))
-            kind = f"{self._groups.kind} of account"
-            self._deferred.request_for_each(kind, request, partial(self._take, request))
+        kind = f"{self._groups.kind} of account"
+        for groups in batches(list(by_group.values()), MEMBER_BATCH // self._groups.max_size):
+            for accounts in batches(list(chain.from_iterable(groups)), ACCOUNT_BATCH):
+                request = self._groups.read(accounts)
+                self._reading.update(dict.fromkeys(accounts, request))
+                self._deferred.request_for_each(kind, request, partial(self._take, request))
 
     def _take(self, request: object, account: int, roster: Group) -> None:
         if (mech := self._entities.mech(account)) is None:

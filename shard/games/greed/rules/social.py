@@ -47,9 +47,9 @@ class Social:
 
     def on_message(self, mech: EntityInfo, message: PlayerMessage) -> None:
         if message.party_changed:
-            self._parties.rosters.refresh(mech.account)
+            self._parties.rosters.refresh(mech.account, mech.party)
         if message.clan_changed:
-            self._clans.rosters.refresh(mech.account)
+            self._clans.rosters.refresh(mech.account, mech.clan)
         if message.guest:
             self._invitations.call_guest(mech, message.guest)
         if message.host_at is not None:
