@@ -86,6 +86,11 @@ _GUIDE = (
         "Walk into an enemy to attack it, onto your unit to collect it, and into people, shops and chests.",
     ),
     ("Slots", "They fill at random from your inventory. Only what is in a slot can be deployed or used."),
+    (
+        "Holdings",
+        "Beat a site's guard and walk into its flag to claim it. Walk into it again to post a garrison.",
+    ),
+    ("Stuck?", "Give up, on the Army page, and you wake in a village."),
     ("Quitting", "Close the window at any time. Everything is already saved."),
     ("Bars", "The upper is HP: a hurt unit hits less hard. The lower fills until the unit's next moves."),
 )
@@ -103,24 +108,27 @@ class Help(Menu):
             (key("wait"), "wait a turn"),
             (f"{key('slot_1')} to {key('slot_6')}", "deploy or use a slot"),
             (key("orders"), "order, target, inspect"),
+            (key("stow"), "stow what is in a slot"),
+            (key("recall"), "recall the army"),
+            (key("travel"), "travel to the goal"),
             (key("chat"), "chat"),
             (key("view"), "flat or slanted view"),
             (f"{key('turn_left')} {key('turn_right')}", "turn the slanted view"),
             (f"{key('zoom_out')} {key('zoom_in')}", "zoom"),
             (key("mute"), "mute"),
             ("Point", "inspect, expected damage"),
-            ("Click", "deploy, target, order, step"),
+            ("Click", "deploy, target, order, go"),
             ("Pad A B", "slots and orders, menu"),
             ("Pad X Y", "wait, order"),
         )
         for index, (keys, meaning) in enumerate(controls):
             canvas.text(keys, box.x + 50, y + 13 * index, p.GOLD, "right")
             canvas.text(meaning, box.x + 58, y + 13 * index, p.SILVER)
-        x = box.x + 204
+        x = box.x + 190
         canvas.fill(x - 8, box.y, 1, box.height, p.SLATE)
         for heading, text in _GUIDE:
             canvas.text(heading, x, y, p.GOLD)
-            y = canvas.paragraph(text, x, y + 11, box.right - x - 2, p.SILVER) + 5
+            y = canvas.paragraph(text, x, y + 11, box.right - x - 2, p.SILVER) + 2
         for label, colour in (
             ("Yours", p.YOURS),
             ("Party", p.PARTY),
