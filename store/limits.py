@@ -63,7 +63,7 @@ MAX_SEARCHED_MESSAGES = 1000
 # Accounts that one script locates, or reads the groups of.
 ACCOUNT_BATCH = 100
 # Members of the groups that one script reads.
-MEMBER_BATCH = 600
+MEMBER_BATCH = 250
 # A player's status is kept this long. Its readers go by its own time, so this only clears it away.
 STATUS_MS = 600_000
 # Accounts in one script, and records that wait in an entry zone, which one tick must be able to read.

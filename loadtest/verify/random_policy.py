@@ -259,6 +259,8 @@ class RandomPolicy:
 
     def _chat(self) -> Command:
         view = self._view
+        if view.clan.name and self._rng.random() < 0.6:
+            return self._tend_the_clan()
         if view.party and self._rng.random() < 0.4:
             return self._one_of(lambda: do.tell_party("Over here."), do.leave_party)
         return self._one_of(
@@ -275,17 +277,19 @@ class RandomPolicy:
         )
 
     def _socialise(self) -> Command:
-        view, name, number = self._view, self._any_name(), self._rng.randrange(100)
-        commands = [
-            do.tell_world("Hello."),
-            do.ask_online(),
-            do.make_invitation(),
-            do.remove_from_party(name),
-        ]
-        if not view.clan.name:
-            return self._any([*commands, do.found_clan(f"Clan {number}", f"C{number}", number)])
-        commands += [do.invite_to_clan(name), do.remove_from_clan(name), do.set_rank(name, self._any(Rank))]
-        return self._any([*commands, do.tell_clan("Over here."), do.ask_clan(), do.leave_clan()])
+        name, number = self._any_name(), self._rng.randrange(100)
+        if self._rng.random() < 0.5:
+            return do.found_clan(f"Clan {number}", f"C{number}", number)
+        return self._any(
+            [do.tell_world("Hi."), do.ask_online(), do.make_invitation(), do.remove_from_party(name)]
+        )
+
+    def _tend_the_clan(self) -> Command:
+        name = self._any_name()
+        commands = [do.remove_from_clan(name), do.set_rank(name, self._any(Rank)), do.leave_clan()]
+        return self._any(
+            [*commands, *[do.invite_to_clan(name)] * 3, do.tell_clan("Over here."), do.ask_clan()]
+        )
 
     def _random_command(self) -> Command:
         """Well formed, and aimed at anything."""

@@ -129,6 +129,9 @@ class ProgressStore:
         return entry.progress
 
     def ignores(self, account: int, name: str) -> bool:
+        # An empty list is not stored. So a line to thousands decodes the notes of few.
+        if b"ignored" not in self._api.notes(account):
+            return False
         digests = self.cached(account).ignored_digests
         return bool(digests) and digest_of_name(name) in digests
 
