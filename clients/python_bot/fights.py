@@ -4,7 +4,7 @@ from collections import Counter
 from math import ceil, inf
 from typing import Literal, NamedTuple
 
-from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, place_of, steps
+from clients.python_bot.navigation import OFFSETS, Mobility, Place, effects_of, occupied, place_of, steps
 from clients.python_bot.view import Entity, View, health
 from protocol.greed import Kind
 from protocol.greed.notices import Thing
@@ -89,7 +89,10 @@ def matchup(view: View, unit: Unit, enemy: Entity) -> Matchup:
     if theirs.explodes:
         return Matchup(deals, takes, unit.hp / takes if their_hp > 0 and takes else inf)
     our_power, their_power = ours.power(deals, our_hp), theirs.power(takes, their_hp)
-    return Matchup(deals, takes, our_power / their_power if their_power else inf if our_power else 1)
+    odds = our_power / their_power if their_power else inf if our_power else 1
+    # One that would run out of shots first is left to ram.
+    all_shots = ours.shots * deals * 100 / ours.speed / max(1, enemy.hp) if ours.shots else inf
+    return Matchup(deals, takes, min(odds, all_shots) if all_shots < 1 else odds)
 
 
 def threatened_tiles(view: View, enemy: Entity) -> Threat:
@@ -125,11 +128,13 @@ class _Fighter:
     """A unit's stats, with its level and its effects worked in."""
 
     def __init__(self, view: View, unit: Unit) -> None:
-        self._view, self._unit, self._effects = view, unit, _effects(view, unit)
+        self._unit, self._effects = unit, Counter(effects_of(view, unit))
         base = view.content("bases", unit.base)
         self.base_class, self.speed = base["class"], _speed(view, unit)
         self.can_move = not (base["fixed"] or self._effects["rooted"] or self._effects["stun"])
         turret = view.content("turrets", unit.turret) if unit.turret else None
+        self.shots = 0 if self._effects["free_shots"] else unit.shots
+        """0 if they never run out, or are not known."""
         knows_shots = isinstance(unit, Thing) or unit is view.me
         if (
             turret
@@ -142,12 +147,15 @@ class _Fighter:
         else:
             strength = 0 if _is_wall(view, unit) else view.catalog.get("ram_strength", 1)
             self.min_range, self.max_range, self.explodes, self._against = 1, 1, False, {}
+        boss = view.catalog.get("bosses", {}).get(unit.enemy) if isinstance(unit, Entity) else None
+        strength *= boss["strength_percent"] / 100 if boss else 1
+        self._is_steady = bool(boss or self._effects["steady"])
         is_silenced = self._effects["jammed"] or self._effects["stun"]
         self.strength = 0 if is_silenced else strength * _growth(view, unit, "strength_percent_per_level")
 
     def damage_per_turn(self, victim: "_Fighter") -> float:
         edge = self._against.get(victim.base_class, 0)
-        blow: float = self.strength * (1 if self._effects["steady"] else health(self._unit))
+        blow: float = self.strength * (1 if self._is_steady else health(self._unit))
         for percent in (
             self._effects["strength"],
             max(0, edge) if self._effects["piercing"] else edge,
@@ -167,7 +175,7 @@ class _Fighter:
         """Of two units that weaken with their wounds, the one with more of this outlasts the other."""
         if hp_left <= 0:
             return 0
-        if self._effects["steady"]:
+        if self._is_steady:
             return 2 * damage_per_turn * hp_left
         return damage_per_turn * hp_left**2 / self._unit.hp
 
@@ -196,10 +204,6 @@ def _is_wall(view: View, unit: Unit) -> bool:
     return not unit.turret and bool(view.content("bases", unit.base)["fixed"])
 
 
-def _effects(view: View, unit: Unit) -> Counter[str]:
-    return Counter(view.content("items", unit.powerup)["effects"] if unit.powerup else {})
-
-
 def _growth(view: View, unit: Unit, rule: str) -> float:
     percent: int = view.catalog.get(rule, 0)
     return 1 + percent * (max(1, unit.level) - 1) / 100
@@ -207,4 +211,4 @@ def _growth(view: View, unit: Unit, rule: str) -> float:
 
 def _speed(view: View, unit: Unit) -> float:
     speed: float = view.content("bases", unit.base)["speed"] * _growth(view, unit, "speed_percent_per_level")
-    return max(1, speed * (1 + _effects(view, unit)["speed"] / 100))
+    return max(1, speed * (1 + effects_of(view, unit).get("speed", 0) / 100))

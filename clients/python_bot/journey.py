@@ -1,23 +1,39 @@
 """Travel to a far place, step by step and without I/O, over land that may not have been seen yet."""
 
-import random
+from collections import deque
+from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.fights import close_enemies, is_attacking
-from clients.python_bot.limits import MAX_STEPS_ASTRAY, MAX_STEPS_IN_PLACE
-from clients.python_bot.navigation import DIRECTIONS, Mobility, Place, place_of, steps
-from clients.python_bot.pilots.appraisal import Appraiser
-from clients.python_bot.pilots.context import Context, Memory
-from clients.python_bot.pilots.routes import Router
+from clients.python_bot.limits import MAX_FAR_SEARCH, MAX_POCKET_SEARCH, MAX_STEPS_ASTRAY
+from clients.python_bot.navigation import (
+    STEP_COST,
+    Mobility,
+    Place,
+    direction_of,
+    find_path,
+    occupied,
+    place_of,
+    steps,
+)
+from clients.python_bot.pilots.known_map import ROAD_COST, KnownMap, KnownTile
 from clients.python_bot.view import View
 from protocol.greed import Kind
 
 Stop = Literal["arrived", "enemy", "no_way", "destroyed", "cancelled"]
 
+# A road is also the safer way, so it is prized above the time that it saves.
+PRIZED_ROAD_COST = 1
+# What passing something adds to a path's cost. The path ends at a door, a gate or an enemy.
+UNIT_PENALTY, OBSTACLE_PENALTY = 8, 60
+# It plans again after so many steps, as the land that has come into view may have a road.
+STEPS_PER_PLAN = 8
+
 
 class Traveller:
-    """Finds its way as the bots do. Keep one for a session, since it remembers the land."""
+    """Keep one for a session, since it remembers the land. It attacks, bumps and opens nothing."""
 
     def __init__(self, view: View) -> None:
         self.goal: Place | None = None
@@ -25,29 +41,26 @@ class Traveller:
         self.stopped: Stop | None = None
         """Why the last journey ended."""
         self._view = view
-        self._memory = Memory(random.Random(0))
-        self._router = Router(self._memory.rng)
+        self._known_map = KnownMap()
+        self._path: deque[Place] = deque()
         self._met: dict[int, bool] = {}
         """The enemies that were close at the start, and whether each was attacking."""
-        self._deaths = self._nearest = self._steps_astray = self._steps_in_place = 0
-        self._last_place: Place | None = None
+        self._deaths = self._nearest = self._steps_astray = self._steps_planned = 0
 
     @property
     def path(self) -> list[Place]:
         """The tiles that it means to walk, as far as it has planned."""
-        return list(self._router.path) if self.goal else []
+        return list(self._path)
 
     def look(self) -> None:
         """Remember the land in view. Travel does so by itself."""
         triggers = [each for each in self._view.entities.values() if each.kind == Kind.TRIGGER]
-        self._memory.known_map.update(self._view, triggers)
+        self._known_map.update(self._view, triggers)
 
     def start(self, goal: Place) -> None:
         """Enemies that are close already do not stop it, unless they begin to attack."""
         view = self._view
-        known_map, self._memory = self._memory.known_map, Memory(self._memory.rng)
-        self._memory.known_map, self._router = known_map, Router(self._memory.rng)
-        self.goal, self.stopped, self._last_place = goal, None, None
+        self.goal, self.stopped, self._path = goal, None, deque()
         self._met = {each.id: is_attacking(view, each) for each in close_enemies(view)}
         self._deaths, self._nearest, self._steps_astray = view.me.deaths, steps(place_of(view.me), goal), 0
 
@@ -57,53 +70,75 @@ class Traveller:
 
     def next_step(self, place: Place | None = None) -> DirectionName | None:
         """The move to send, or None once it has `stopped`. `place` is where unconfirmed moves should lead."""
-        if (goal := self.goal) is None:
+        if self.goal is None:
             return None
-        view = self._view
-        ctx = Context(view, self._memory, Appraiser(view))
-        ctx.here = place or ctx.here
-        self.look()
-        slack = self._slack(ctx, goal)
-        if view.me.deaths != self._deaths or not view.me.hp:
-            self._stop("destroyed")
-        elif steps(ctx.here, goal) <= slack:
-            self._stop("arrived")
-        elif self._meets_enemy(ctx.here):
-            self._stop("enemy")
-        elif self._is_lost(ctx.here, goal) or not (move := next(self._router.walk(ctx, goal, slack), None)):
-            self._stop("no_way")
-        else:
-            self._memory.end_turn()
-            return DIRECTIONS[move.arguments[0]]
-        return None
+        here = place or place_of(self._view.me)
+        if reason := self._reason_to_stop(here, self.goal):
+            self._stop(reason)
+            return None
+        self._steps_planned -= 1
+        return direction_of(here, self._path.popleft())
 
     def _stop(self, reason: Stop) -> None:
-        self.goal, self.stopped = None, reason
+        self.goal, self.stopped, self._path = None, reason, deque()
 
-    def _slack(self, ctx: Context, goal: Place) -> int:
-        """The steps from the goal to the nearest tile that the mech could stand on, for all it knows."""
-        known_map, surfaces = self._memory.known_map, Mobility.of(ctx.view, ctx.me).surfaces
+    def _reason_to_stop(self, here: Place, goal: Place) -> Stop | None:
+        """If there is none, the path begins with a step that can be taken."""
+        view, away = self._view, steps(here, goal)
+        if view.me.deaths != self._deaths or not view.me.hp:
+            return "destroyed"
+        if away == 0 or (away == 1 and goal in occupied(view) and goal != place_of(view.me)):
+            return "arrived"
+        if any(
+            each.id not in self._met or is_attacking(view, each) > self._met[each.id]
+            for each in close_enemies(view, here)
+        ):
+            return "enemy"
+        self._steps_astray = self._steps_astray + 1 if away >= self._nearest else 0
+        self._nearest = min(self._nearest, away)
+        self.look()
+        penalties = self._penalties()
+        if not self._is_clear(here, penalties):
+            self._path, self._steps_planned = deque(self._plan(here, goal, penalties)), STEPS_PER_PLAN
+        is_stuck = not self._path or penalties.get(self._path[0]) == OBSTACLE_PENALTY
+        return "no_way" if is_stuck or self._steps_astray > MAX_STEPS_ASTRAY else None
 
-        def is_open(place: Place) -> bool:
-            tile = known_map.tile(*place)
-            is_taken = place in known_map.landmarks or ctx.occupants.get(place, ctx.me) is not ctx.me
-            return not is_taken and (tile is None or tile.surface in surfaces)
+    def _penalties(self) -> dict[Place, int]:
+        view = self._view
+        return {
+            place: OBSTACLE_PENALTY if each.kind == Kind.TRIGGER or view.is_hostile(each) else UNIT_PENALTY
+            for place, each in occupied(view).items()
+            if each is not view.me
+        }
 
-        farthest = steps(ctx.here, goal)
-        for away in range(farthest):
-            for dx in range(-away, away + 1):
-                if any(is_open((goal[0] + dx, goal[1] + side * (away - abs(dx)))) for side in (-1, 1)):
-                    return away
-        return farthest
-
-    def _meets_enemy(self, place: Place) -> bool:
-        return any(
-            each.id not in self._met or is_attacking(self._view, each) > self._met[each.id]
-            for each in close_enemies(self._view, place)
+    def _is_clear(self, here: Place, penalties: dict[Place, int]) -> bool:
+        if self._steps_planned <= 0 or not self._path or steps(here, self._path[0]) != 1:
+            return False
+        mobility = Mobility.of(self._view, self._view.me)
+        tiles = [self._known_map.tile(*place) for place in (here, *self._path)[:STEPS_PER_PLAN]]
+        return self._path[0] not in penalties and all(
+            end is None or mobility.can_step(start, end) for start, end in pairwise(tiles)
         )
 
-    def _is_lost(self, place: Place, goal: Place) -> bool:
-        self._steps_in_place = self._steps_in_place + 1 if place == self._last_place else 0
-        self._steps_astray = self._steps_astray + 1 if steps(place, goal) >= self._nearest else 0
-        self._last_place, self._nearest = place, min(self._nearest, steps(place, goal))
-        return self._steps_astray > MAX_STEPS_ASTRAY or self._steps_in_place > MAX_STEPS_IN_PLACE
+    def _plan(self, here: Place, goal: Place, penalties: dict[Place, int]) -> list[Place]:
+        view, known_map = self._view, self._known_map
+        size, radius, mobility = view.catalog["size"], view.catalog["view_radius"], Mobility.of(view, view.me)
+
+        def enter(place: Place, tile: KnownTile | None) -> tuple[float, Place] | None:
+            if tile is None:
+                return (STEP_COST, place) if 0 <= min(place) <= max(place) < size else None
+            if (landmark := known_map.landmarks.get(place)) and landmark.effect not in ("door", "gate"):
+                return None
+            cost = PRIZED_ROAD_COST if tile.cost == ROAD_COST else STEP_COST
+            return cost + (OBSTACLE_PENALTY if landmark else penalties.get(place, 0)), place
+
+        search = partial(find_path, mobility=mobility, terrain_at=known_map.tile, enter=enter)
+        is_taken = goal in penalties or goal in known_map.landmarks
+        is_shut_off = (tile := known_map.tile(*goal)) is not None and not (
+            (is_taken or tile.surface in mobility.surfaces) and search(goal, here, limit=MAX_POCKET_SEARCH)
+        )
+        if is_shut_off and steps(here, goal) <= 2 * radius:
+            known_only = partial(search, enter=lambda place, tile: tile and enter(place, tile))
+            return known_only(here, goal, limit=MAX_POCKET_SEARCH, or_nearest=True) or []
+        slack = 2 * radius * is_shut_off
+        return search(here, goal, limit=MAX_FAR_SEARCH, slack=slack, bumps_goal=is_taken, exact=radius) or []

@@ -18,6 +18,7 @@ DIRECTIONS: tuple[DirectionName, ...] = ("north", "east", "south", "west")
 
 # What the search expects a step to cost. Cheaper steps make it greedy: quicker, but its paths are longer.
 STEP_COST = 3
+_BEFORE_ALL = -1e6
 
 Place = tuple[int, int]
 
@@ -33,6 +34,15 @@ class Terrain(Protocol):
 T = TypeVar("T", bound=Terrain)
 
 
+def effects_of(view: View, unit: Entity | Thing) -> dict[str, int]:
+    """Those of its powerup, and of a rare base or turret. It may be the catalog's own, so change nothing."""
+    effects: dict[str, int] = view.content("items", unit.powerup)["effects"] if unit.powerup else {}
+    for table, key in ("bases", unit.base), ("turrets", unit.turret):
+        if key and (rare := view.content(table, key).get("rare")):
+            effects = effects | {name: effects.get(name, 0) + more for name, more in rare["effects"].items()}
+    return effects
+
+
 @dataclass(slots=True)
 class Mobility:
     """The terrain that a unit can cross, by its base and its powerup. It mirrors the core's `can_step`."""
@@ -43,7 +53,7 @@ class Mobility:
     @classmethod
     def of(cls, view: View, unit: Entity | Thing) -> Self:
         base = view.content("bases", unit.base)
-        effects = view.content("items", unit.powerup)["effects"] if unit.powerup else {}
+        effects = effects_of(view, unit)
         surfaces = [*base["crosses"], "water"] if effects.get("amphibious") else base["crosses"]
         return cls(surfaces, base["climb"] + effects.get("climb", 0))
 
@@ -67,12 +77,14 @@ def find_path(
     slack: int = 0,
     bumps_goal: bool = False,
     or_nearest: bool = False,
+    exact: int = 0,
 ) -> list[Place] | None:
     """A*: the tiles to move into, to get within `slack` steps of a goal. It expands up to `limit` tiles.
 
     `enter` is asked about each tile that the terrain allows or that is unknown. It returns the step's cost
     and where the unit lands, or None if it may not go there. With `bumps_goal`, something stands on the goal,
-    and the last move is into that. With `or_nearest`, a failed search leads as near as it got.
+    and the last move is into that. With `or_nearest`, a failed search leads as near as it got. The search
+    is greedy, except within `exact` tiles of the start, where it finds every cheap detour.
     """
     goal_x, goal_y = goal
     queue: list[tuple[float, float, Place, int]] = [(0, 0, start, 0)]
@@ -103,6 +115,8 @@ def find_path(
                 across, down = abs(goal_x - landing[0]), abs(goal_y - landing[1])
                 # The last term keeps a path near the diagonal, where most detours are free.
                 estimate = STEP_COST * (across + down) + 0.3 * (across if across > down else down)
+                if exact and max(abs(landing[0] - start[0]), abs(landing[1] - start[1])) < exact:
+                    estimate = _BEFORE_ALL
                 heapq.heappush(queue, (total + estimate, total, landing, depth + 1 if there is None else 0))
     else:
         if not or_nearest:

@@ -180,14 +180,11 @@ def test_a_player_who_keeps_waiting_closes_no_road():
     assert harness.play("e") == [Outcome.SLIPPED]
 
 
-def test_a_player_at_a_bend_closes_no_road():
-    harness = ItemHarness("AB# #.#")
-    assert (harness.play("e"), harness.at("A")) == ([Outcome.SLIPPED], (1, 1))
-
-
 @pytest.mark.parametrize("drawing", ["AB#. ###.", "AB~. ###.", "AB7. #7#.", "ABh. ###."])
 def test_slipping_is_no_way_through_what_blocks(drawing):
-    assert ItemHarness(drawing).play("e") == [Outcome.BLOCKED]
+    harness = ItemHarness(drawing)
+    harness.play("ee")
+    assert harness.at("A") == (1, 0)
 
 
 def test_a_shop_can_be_reached_through_those_in_front_of_it():

@@ -105,11 +105,19 @@ def test_inspection_gives_stats_and_true_forecasts():
     stats = harness.api.inspect(harness.account(), harness.ids["h"])
     assert [stats[name] for name in ("speed", "strength", "min_range", "max_range")] == [110, 103, 1, 4]
     assert (stats["thing"]["max_hp"], stats["thing"].get("credits")) == (1100, None)
-    assert stats["forecasts"][0] == (harness.ids["A"], 100, 103)
+    assert stats["forecasts"][0] == (harness.ids["A"], 100, 103, 100, 103)
     # Half against a tank, and the mech would flank it.
     assert stats["forecasts"][1][:2] == (harness.ids["u"], 58)
     harness.play("e")
     assert harness.hurt("h") == 100
+
+
+@pytest.mark.parametrize(("turret", "blows"), [("feather", 4), ("charge", 1)])
+def test_a_forecast_counts_all_the_blows_of_a_volley(turret, blows):
+    harness = ItemHarness("Ah", h=Hostile("burster", turret))
+    ((_, _, blow, _, volley),) = harness.api.inspect(harness.account(), harness.ids["h"])["forecasts"]
+    harness.play("...")
+    assert volley == blows * blow == harness.hurt("A")
 
 
 def test_only_units_in_view_or_in_your_hold_can_be_inspected():

@@ -16,8 +16,15 @@ def many(count, blueprints):
     return {f"t{number}": blueprints for number in range(count)}
 
 
+def different_items(count):
+    keys = ("repair", "armour", "speed", "strength", "range", "vision", "climb", "cloak")
+    return {key: item(key) for key in keys[:count]}
+
+
 def test_free_actions_cost_no_time():
-    mech = Carrier(level=3, holds={"u": unit(), "kit": item(), "plates": item("armour"), "spare": item()})
+    mech = Carrier(
+        level=3, holds={"u": unit(), "kit": item("speed"), "plates": item("armour"), "spare": item()}
+    )
     harness = ItemHarness("Ah", A=mech)
     for action in (
         ("deploy", "u", 0, 1),
@@ -33,15 +40,54 @@ def test_free_actions_cost_no_time():
 
 
 def test_slots_fill_at_the_end_of_a_turn():
-    harness = ItemHarness("A", A=carrying(**many(5, item())))
-    harness.do("use", harness.view().slots[0])
+    harness = ItemHarness("A", A=carrying(**many(5, unit())))
+    harness.do("deploy", harness.view().slots[0], 1, 0)
     assert (len(harness.view().slots), len(harness.view().inventory)) == (2, 2)
     harness.play(".")
     assert ([thing.slot for thing in harness.view().slots], len(harness.view().inventory)) == ([1, 2, 3], 1)
 
 
+def test_identical_items_share_a_slot():
+    view = ItemHarness("A", A=carrying(**many(5, item()), plates=item("armour"))).view()
+    assert {thing.item: view.count(thing) for thing in view.slots} == {"repair": 5, "armour": 1}
+
+
+@pytest.mark.parametrize("action", [("use",), ("deploy", 1, 0)])
+def test_the_next_item_takes_the_slot_at_once(action):
+    harness = ItemHarness("A", A=Carrier(level=3, holds=many(3, item("ammunition"))))
+    view = harness.view()
+    for left in (3, 2, 1):
+        assert [(thing.slot, view.count(thing)) for thing in view.slots] == [(1, left)]
+        assert harness.do(action[0], view.slots[0], *action[1:]) == Outcome.DONE
+    assert view.slots + view.inventory == []
+
+
+def test_any_of_the_items_that_share_a_slot_can_be_used_or_stows_them_all():
+    harness = ItemHarness("A", A=carrying(**many(3, item("ammunition"))))
+    view = harness.view()
+    assert harness.do("use", view.inventory[0]) == Outcome.DONE
+    assert harness.do("stow", view.inventory[0]) == Outcome.DONE
+    assert (view.slots, len(view.inventory)) == ([], 2)
+
+
+def test_many_of_an_item_are_drawn_no_more_often_than_one():
+    holds = different_items(6) | many(40, item())
+    draws = [ItemHarness("A", seed=seed, A=Carrier(holds=holds)).view().slots for seed in range(20)]
+    assert 5 <= sum(thing.item == "repair" for slots in draws for thing in slots) <= 15
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_items_never_crowd_all_units_out(seed):
+    harness = ItemHarness("Ap", seed=seed, A=Carrier(holds=different_items(8)), p=pile(unit(), unit()))
+    for _ in range(2):
+        harness.play("e")
+        (ready, *_) = [thing for thing in harness.view().slots if thing.base]
+        assert len(harness.view().slots) == 3
+        assert harness.do("deploy", ready, harness["A"].x, 1) == Outcome.DONE
+
+
 def test_slots_fill_at_random():
-    draws = [ItemHarness("A", seed=seed, A=carrying(**many(6, item()))).slots() for seed in range(20)]
+    draws = [ItemHarness("A", seed=seed, A=carrying(**many(6, unit()))).slots() for seed in range(20)]
     assert set().union(*draws) == set(many(6, None))
     assert not set.intersection(*draws)
 
@@ -50,13 +96,13 @@ def test_slots_fill_at_random():
     ("action", "rest"), [("use", ()), ("deploy", (1, 0)), ("give", ("A",)), ("stow", ())]
 )
 def test_things_are_used_only_from_a_slot(action, rest):
-    harness = ItemHarness("A", A=carrying(**many(4, item())))
+    harness = ItemHarness("A", A=carrying(**different_items(4)))
     assert harness.do(action, harness.view().inventory[0], *rest) == Outcome.NOT_IN_SLOT
 
 
 @pytest.mark.parametrize(("level", "slots"), [(1, 3), (2, 4), (4, 6), (9, 6)])
 def test_slots_grow_from_3_to_6(level, slots):
-    assert len(ItemHarness("A", A=Carrier(level=level, holds=many(8, item()))).slots()) == slots
+    assert len(ItemHarness("A", A=Carrier(level=level, holds=different_items(8))).slots()) == slots
 
 
 @pytest.mark.parametrize("stowing", [("stow", "kit"), ("load", "kit", "u"), ("load", "kit", "A")])
@@ -70,7 +116,7 @@ def test_stowing_counts_as_a_deployment(stowing):
 @pytest.mark.parametrize(("level", "allowed"), [(1, 1), (2, 2), (3, 3), (9, 3)])
 def test_deployments_and_reach_grow_from_1_to_3(level, allowed):
     harness = ItemHarness("A", A=Carrier(level=level, holds=many(5, item())))
-    things = list(harness.view().slots)
+    things = [*harness.view().slots, *harness.view().inventory]
     assert harness.do("deploy", things[0], allowed, 1) == Outcome.TOO_FAR
     outcomes = [harness.do("deploy", thing, allowed, 0) for thing in things[: allowed + 1]]
     assert outcomes == [Outcome.DONE] * allowed + [Outcome.NO_DEPLOYMENTS]
@@ -197,14 +243,14 @@ def test_deploying_and_collecting_change_no_stats():
 
 def test_a_collected_unit_pushes_the_oldest_out_of_its_slot():
     harness = ItemHarness("Aa", A=carrying(oldest=item()), a=Ally())
-    harness.grant("A", second=item(), third=item())
+    harness.grant("A", second=item("speed"), third=item("armour"))
     harness.play(".e")
     assert harness.slots() == {"second", "third", "a"}
     assert [thing.id for thing in harness.view().inventory] == [harness.ids["oldest"]]
 
 
 def test_new_finds_go_to_the_inventory():
-    harness = ItemHarness("Ap", A=carrying(**many(3, item())), p=pile(unit()))
+    harness = ItemHarness("Ap", A=carrying(**many(3, unit())), p=pile(unit()))
     harness.play("e")
     assert (harness.slots(), len(harness.view().inventory)) == ({"t0", "t1", "t2"}, 1)
 

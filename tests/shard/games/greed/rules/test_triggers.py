@@ -32,10 +32,10 @@ def test_a_person_answers_only_one_who_stands_near(town):
 def test_each_player_empties_a_chest_once_even_through_a_crash(town):
     world = town("AcB", c=Prop("chest"))
     world.play("e")
-    assert last_info(world) == "In the chest: kit, 70 credits, iron key."
+    assert last_info(world) == "In the chest: kit, 70 credits and iron key."
     world.restart("shard-1")
     world.play("e")
-    assert last_info(world) == "You have emptied this chest already."
+    assert last_info(world) == "You have emptied the chest already."
     world.play("w", "B")
     for name, player in world.players.items():
         assert (world[name].credits, [thing.item for thing in player.things]) == (1070, ["kit"])
