@@ -10,7 +10,7 @@ MAX_FREE_ACTIONS = 6
 MAX_NEAR_SEARCH, MAX_FAR_SEARCH = 500, 40_000
 # A search ends this deep in unknown land, since the rest would be a straight line.
 MAX_UNKNOWN_DEPTH = 24
-# A traveller gives up after so many steps that bring it no nearer, which is enough to round a lake,
-MAX_STEPS_ASTRAY = 400
-# or after so many that leave it where it was, which is enough to try a locked gate and then avoid it.
-MAX_STEPS_IN_PLACE = 12
+# A traveller takes a goal to be shut off if so many tiles round it show no way out. No site has more.
+MAX_POCKET_SEARCH = 2000
+# It gives up after so many steps that bring it no nearer, which is enough to round a lake.
+MAX_STEPS_ASTRAY = 300

@@ -225,7 +225,11 @@ class RandomPolicy:
 
     def _use_an_item(self) -> Command:
         item = self._any(thing for thing in self._view.slots if thing.item)
-        return self._one_of(lambda: do.use(item), lambda: do.give(item, self._any_piece()))
+        return self._one_of(
+            lambda: do.use(item),
+            lambda: do.give(item, self._any_piece()),
+            lambda: do.give_anyway(item, self._any_piece()),
+        )
 
     def _merge(self) -> Command:
         pairs = permutations(self._units(), 2)
@@ -255,6 +259,7 @@ class RandomPolicy:
             lambda: do.order_go(self._any(self._allies()), me.x + 2, me.y + 2),
             lambda: do.order_hold(self._any(self._allies())),
             lambda: do.disband(self._any(self._view.army)),
+            do.recall,
         )
 
     def _chat(self) -> Command:

@@ -12,8 +12,6 @@ ROAD_COST = 2
 # Two teleporters this close are taken for a pair.
 PAIR_STEPS = 16
 
-_ROAD_WORDS = ("road", "track", "bridge", "street")
-
 
 class Landmark(NamedTuple):
     key: str
@@ -74,8 +72,7 @@ class KnownMap:
 
     def _copy(self, view: View, patch: Place) -> None:
         costs = {
-            row["key"]: ROAD_COST if any(word in row["name"] for word in _ROAD_WORDS) else STEP_COST
-            for row in view.catalog["tiles"]
+            row["key"]: ROAD_COST if row.get("speed_percent") else STEP_COST for row in view.catalog["tiles"]
         }
         left, top = patch[0] * PATCH_SIZE, patch[1] * PATCH_SIZE
         tiles = (view.tile(left + x, top + y) for y, x in product(range(PATCH_SIZE), repeat=2))

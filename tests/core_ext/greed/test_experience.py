@@ -28,13 +28,13 @@ def test_a_kill_gives_xp_by_the_strength_of_the_victim(victim, xp):
 
 
 def test_finding_and_using_give_xp_and_finding_again_gives_none():
-    harness = ItemHarness("Ap", p=pile(item(fresh=1)))
+    harness = ItemHarness("Ap", p=pile(item("armour", fresh=1)))
     harness.play("e")
-    (kit,) = harness.view().slots
-    harness.do("deploy", kit, 2, 0)
+    (plates,) = harness.view().slots
+    harness.do("deploy", plates, 2, 0)
     harness.play("e")
     assert harness["A"].xp == 3
-    harness.do("use", kit)
+    harness.do("use", plates)
     assert harness["A"].xp == 5
 
 

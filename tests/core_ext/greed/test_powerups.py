@@ -75,7 +75,7 @@ def test_capture_fails_on_a_higher_level():
 
 def test_shuffle_draws_all_slots_anew():
     harness = ItemHarness("A", A=carrying(it=item("shuffle"), u=unit(), v=unit()))
-    harness.grant("A", **{f"t{number}": item() for number in range(30)})
+    harness.grant("A", **{f"t{number}": unit() for number in range(30)})
     harness.do("use", "it")
     assert len(harness.slots() - {"u", "v"}) == 3
 
@@ -251,7 +251,7 @@ def test_a_lasting_powerup_stays_until_a_new_one_cancels_it():
     harness.do("use", "old")
     harness.do("use", "kit")
     harness.play("." * 30 + "e")
-    harness.do("use", "new")
+    harness.do("give_anyway", "new", "A")
     harness.play("e")
     assert (harness["A"].powerup, harness.hurt("h")) == ("armour", 150 + 100)
 

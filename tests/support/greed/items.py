@@ -47,7 +47,10 @@ def _like(table, key, **changes):
 
 
 _ADDED = {
-    "tiles": {"wilds": Tile(name="wilds", surface="ground", wild=True)},
+    "tiles": {
+        "wilds": Tile(name="wilds", surface="ground", wild=True),
+        "road": Tile(name="road", surface="ground", speed_percent=100),
+    },
     "bases": {
         "bunker": _like("bases", "walker", fixed=True),
         "target": _like("bases", "frail", fixed=True),

@@ -1,6 +1,6 @@
 """ASCII maps. The top left mark is tile 0, 0, and all beyond the drawing is grass.
 
-    . grass    # wall    ~ water    , village    + repair pad    1 to 7 grass of that height
+    . grass    # wall    ~ water    , village    = road    + repair pad    1 to 7 grass of that height
 
 A letter is a piece from the legend. Without an entry, a capital is a plain mech and any other letter a
 plain hostile unit.
@@ -12,7 +12,7 @@ from core_ext.engine.engine import CHUNK_SIDE
 from shard.games.greed.content.schema.encounters import Enemy
 from shard.games.greed.worldgen.land import ChunkPlan, TriggerSpawn, UnitSpawn
 
-TILE_MARKS = {"#": "wall", "~": "water", ",": "village"}
+TILE_MARKS = {"#": "wall", "~": "water", ",": "village", "=": "road"}
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,15 @@ from protocol.greed import Kind
 
 EXTREMES = (0, 1, 2**16, 2**31, 2**32, 2**53 + 1, 2**63, 2**64 - 1)
 SIDES = ("north", "east", "south", "west")
+GIVE_UP_CHANCE = 0.005
 # The kinds of each action's arguments.
 ACTIONS = (
     *[("deploy", "slotted", "x", "y")] * 5,
     ("use", "slotted"),
     ("use", "slotted"),
     ("give", "slotted", "own"),
+    ("give_anyway", "slotted", "own"),
+    ("recall",),
     ("stow", "slotted"),
     ("target", "seen"),
     ("target", "mech"),
@@ -43,7 +46,7 @@ def send_random_action(client, random):
         "y": [max(0, me.y + step) for step in (-2, -1, 0, 0, 0, 1, 2)],
         "amount": [1, 4, 10, 1000],
     }
-    action, *kinds = random.choice(ACTIONS)
+    action, *kinds = ("give_up",) if random.random() < GIVE_UP_CHANCE else random.choice(ACTIONS)
 
     def argument(kind):
         if kind == "side":

@@ -88,7 +88,7 @@ def test_the_notes_remember_only_the_latest_chests(town):
     world.game_of("A").api.set_notes(1, msgpack.packb({"opened": list(range(1, 3000))}))
     world.play("ee")
     assert len(notes_of(world)["opened"]) == 2048
-    assert world.players["A"].heard(Info)[-1].text == "You have emptied this chest already."
+    assert world.players["A"].heard(Info)[-1].text == "You have emptied the chest already."
 
 
 def test_an_ignore_list_of_format_1_still_works(town):

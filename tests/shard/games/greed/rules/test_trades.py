@@ -111,19 +111,19 @@ def test_quitting_cancels_a_trade(world):
 
 @pytest.mark.parametrize("order", list(permutations(("trade", "sell", "use"))), ids="-".join)
 def test_one_item_is_traded_sold_and_used_in_one_tick(world, order):
-    (kit,) = world.give("A", "kit")
-    world.do("A", "offer", kit)
+    (plates,) = world.give("A", "plates")
+    world.do("A", "offer", plates)
     confirm(world, "B")
     player = world.players["A"]
     commands = {
         "trade": lambda: player.client.confirm_trade(1),
-        "sell": lambda: player.client.sell(world.ids["s"], kit),
-        "use": lambda: player.client.use(kit),
+        "sell": lambda: player.client.sell(world.ids["s"], plates),
+        "use": lambda: player.client.use(plates),
     }
     turns = player.send(*(commands[name]() for name in order))
     world.settle()
     assert [turn.outcome == DONE for turn in turns] == [True, False, False]
-    holder = world.holder_of(kit)
+    holder = world.holder_of(plates)
     assert (holder and holder.id) == {"trade": world.ids["B"], "sell": world.ids["s"], "use": None}[order[0]]
 
 

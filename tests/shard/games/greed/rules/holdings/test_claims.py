@@ -3,6 +3,9 @@
 import pytest
 
 from protocol.greed import Kind, Outcome
+from shard.games.greed.plugin import GreedPlugin
+from store.accounts import deletion
+from store.limits import CLAIM_RETRY_S
 from tests.support.greed.holding_content import DAY_S, HOUR_S
 from tests.support.greed.maps import Hostile
 
@@ -150,7 +153,11 @@ def test_a_deleted_holder_loses_the_flag_and_the_ledger_balances(held):
     lent = mill.station("tank/fist", (2, 1), "B")
     world.pass_time(DAY_S)
     mill.log_out("A")
-    DELETE
+    policies = [GreedPlugin().deletion_policy()]
+    world.call(deletion.start([1], policies))
+    for _ in range(5):
+        world.call(deletion.finish(policies))
+        world.pass_time(CLAIM_RETRY_S)
     assert world["f"].owner == 0
     assert world.holder_of(lent).id == world.ids["B"]
     assert world.audit().counts["units"] == 2
