@@ -85,8 +85,6 @@ class Game:
         self.url = ""
         self.copy: Callable[[str], object] = lambda text: None
         """To the clipboard."""
-        self.is_new_world = False
-        """Whether it has told what it remembers. One of release 0.1.0 does not, and lacks later commands."""
         self.exit_reason: ExitReason | None = None
         self._clock_offset_s = 0.0
         self._stale_at: dict[Callable[[], Command], float] = {}
@@ -105,6 +103,11 @@ class Game:
     @property
     def world_time_s(self) -> float:
         return time.time() + self._clock_offset_s
+
+    @property
+    def is_new_world(self) -> bool:
+        """A server of release 0.1.0 lacks this key, and would disconnect a client for a later command."""
+        return "alert_steps" in self.view.catalog
 
     @property
     def waiting_text(self) -> str:
@@ -238,8 +241,10 @@ class Game:
                 others = (each for each in self.clan_invitations[:4] if each != notice)
                 self.clan_invitations = [notice, *others]
                 self.log_line(f"{name} invites you to {clan}. Press {self.key('clan')} to answer.", p.MINT)
-            case notices.Remembered():
-                self.is_new_world = True
+            case notices.Remembered(values):
+                # It also comes after a reconnection, when the player may have done more since.
+                self.learned.update(values.get("hints", "").split())
+                self.followed_quest = self.followed_quest or values.get("quest")
             case notices.Estate():
                 self.mark_stale(self.actions.ask_map)
             case notices.Holding(now_s=now_s) | notices.WorldMap(now_s=now_s) | notices.Season(now_s=now_s):

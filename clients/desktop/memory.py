@@ -1,4 +1,4 @@
-"""What the world keeps for this client with the account: the followed quest, the hints and the map."""
+"""Has the world keep these with the account: the followed quest, the hints and the map."""
 
 from clients.desktop.game import Game
 from clients.desktop.ui.hints import LESSONS
@@ -13,23 +13,18 @@ _VILLAGE_STEPS = 48
 class Memory:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._saved: dict[str, str] = {}
         self._explored_at: Place | None = None
         self._is_waiting = False
         self._next_at = 0.0
-
-    def restore(self, values: dict[str, str]) -> None:
-        """This also comes after a reconnection, when the player may have done more since the last save."""
-        game, self._saved = self._game, dict(values)
-        game.learned.update(values.get("hints", "").split())
-        game.followed_quest = game.followed_quest or values.get("quest")
 
     def update(self) -> None:
         game = self._game
         if self._is_waiting or game.now < self._next_at or not game.is_new_world:
             return
         values = {"quest": game.followed_quest or "", "hints": " ".join(sorted(game.learned & LESSONS))}
-        changed = [(key, value) for key, value in values.items() if value != self._saved.get(key, "")]
+        changed = [
+            (key, value) for key, value in values.items() if value != game.view.remembered.get(key, "")
+        ]
         here, last = place_of(game.view.me), self._explored_at
         if last is None or max(abs(here[0] - last[0]), abs(here[1] - last[1])) >= _EXPLORE_TILES:
             self._is_waiting = True
@@ -56,8 +51,7 @@ class Memory:
         return bool(tile and tile.safe and not is_known)
 
     async def _remember(self, key: str, value: str) -> None:
-        if self._finish(await self._game.quietly(self._game.actions.remember(key, value))):
-            self._saved[key] = value
+        self._finish(await self._game.quietly(self._game.actions.remember(key, value)))
 
     def _finish(self, is_done: bool) -> bool:
         self._is_waiting, self._next_at = False, self._game.now + (0 if is_done else _RETRY_S)

@@ -84,8 +84,6 @@ class GameScreen(Panel):
                 self._replace_panels(HoldingPanel(Garrison(game, notice, management)))
             case notices.InvitationCode():
                 game.open(InvitationPanel(game, notice))
-            case notices.Remembered(values):
-                self._memory.restore(values)
             case notices.Estate(reports=[newest, *_], unread=unread) if (
                 unread and newest != self._newest_report
             ):

@@ -55,7 +55,7 @@ class Season(Menu):
         game = self.game
         game.keep_fresh(game.actions.ask_season)
         if not (season := game.view.season):
-            canvas.text(game.waiting_text, box.x + 4, box.y + 4, p.STEEL)
+            canvas.text("No season is known.", box.x + 4, box.y + 4, p.STEEL)
             return
         end = canvas.text(f"Season {season.number}", box.x + 4, box.y + 4, p.GOLD)
         canvas.text(f"ends in {duration(season.ends_s - game.world_time_s)}", end + 6, box.y + 4)

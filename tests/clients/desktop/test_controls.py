@@ -132,9 +132,9 @@ async def test_the_followed_quest_the_hints_and_the_map_come_back_with_the_accou
     assert len(" ".join(LESSONS)) <= MAX_CHAT_CHARACTERS
 
 
-async def test_a_world_that_tells_nothing_it_remembers_is_sent_no_newer_command(town):
+async def test_a_world_of_the_first_release_is_sent_no_later_command_unasked(town):
     desktop = SimulatedDesktop(town("A"))
-    desktop.player.client.notices.clear()
+    desktop.view.catalog = {key: value for key, value in desktop.view.catalog.items() if key != "alert_steps"}
     await desktop.press("RIGHT")
     desktop.game.keep_fresh(desktop.ask_map)
     await desktop.run()
