@@ -1,6 +1,7 @@
 """The land that the player has seen. It outlasts the SDK's memory, for the map's sake."""
 
 from collections import defaultdict
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -9,10 +10,12 @@ from clients.desktop.art.icons import opaque
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.palette import INK
 from clients.desktop.art.shapes import Floats, Pixels
+from clients.desktop.art.villages import BY_REGION, REGION_OF_GROUND, USUAL_REGION
 from clients.desktop.limits import MAX_REMEMBERED_PATCHES
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.patches import MARGIN, SIDE, Grid, Patch, Tileset, build_patch
-from clients.python_bot import View
+from clients.desktop.scene.places import Villages
+from clients.python_bot import Entity, View
 from clients.python_bot.navigation import Place
 
 _AROUND = list(product((-1, 0, 1), repeat=2))
@@ -21,7 +24,9 @@ _AROUND = list(product((-1, 0, 1), repeat=2))
 class Land:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._tileset = Tileset(view)
+        self._tilesets = cache(partial(Tileset, view))
+        self._tileset = self._tilesets(USUAL_REGION)
+        self.villages = Villages()
         self._seen: dict[Place, Grid] = {}
         """Each patch's tiles and levels."""
         self._built: dict[Place, Patch] = {}
@@ -59,6 +64,10 @@ class Land:
                     parts[name].append(instances)
             self._scenery = {name: np.concatenate(each) for name, each in parts.items()}
 
+    def learn_villages(self, fixtures: list[Entity]) -> None:
+        if self.villages.learn(fixtures):
+            self._stale |= self._built.keys()
+
     def scenery(self, camera: Camera) -> dict[ModelName, Floats]:
         """The instances that may be on the screen."""
         shown = {}
@@ -67,7 +76,7 @@ class Land:
             if camera.slanted or name[0] not in ("cliff", "brink"):
                 lifted = instances.copy()
                 lifted[:, 2] *= camera.level_height
-                slack = 16 * camera.zoom * (5 if name[0] == "house" else 1.5)
+                slack = camera.tile_pixels * (5 if name[0] == "house" else 1.5)
                 visible = (abs(camera.project(lifted[:, :3]) - middle) < middle + slack).all(axis=1)
                 if visible.any():
                     shown[name] = lifted[visible]
@@ -110,5 +119,22 @@ class Land:
             if (seen := self._seen.get((place[0] + x, place[1] + y))) is not None:
                 wide[:, (y + 1) * SIDE : (y + 2) * SIDE, (x + 1) * SIDE : (x + 2) * SIDE] = seen
         tiles, levels = wide[:, SIDE - MARGIN : 2 * SIDE + MARGIN, SIDE - MARGIN : 2 * SIDE + MARGIN]
-        self._built[place] = build_patch(self._tileset, place[0] * SIDE, place[1] * SIDE, tiles, levels)
+        region = self._region(place, wide[0])
+        self._built[place] = build_patch(
+            self._tilesets(region), place[0] * SIDE, place[1] * SIDE, tiles, levels
+        )
         self._stale.discard(place)
+
+    def _region(self, place: Place, tiles: Grid) -> str:
+        """Of the village here. Until its monument is seen, that is guessed from the ground round about."""
+        if village := self.villages.at((place[0] * SIDE + SIDE // 2, place[1] * SIDE + SIDE // 2)):
+            return village.region if village.region in BY_REGION else USUAL_REGION
+        if not self._tileset.houses[tiles].any():
+            return USUAL_REGION
+        numbers = self._tileset.numbers
+        counts = {
+            region: (tiles == numbers[key]).sum()
+            for key, region in REGION_OF_GROUND.items()
+            if key in numbers
+        }
+        return max(counts, key=counts.__getitem__, default=USUAL_REGION)
