@@ -22,7 +22,8 @@ from clients.desktop.ui.party import InvitationPanel
 from clients.desktop.ui.social import Chat, TradePanel
 from clients.desktop.ui.town import DialoguePanel, ShopPanel
 from clients.desktop.ui.widgets import banner
-from clients.python_bot import GameEvent, enemies, notices
+from clients.python_bot import GameEvent, notices
+from clients.python_bot.fights import close_enemies
 from clients.python_bot.navigation import Place
 
 _TOAST_S = 2.5
@@ -69,6 +70,8 @@ class GameScreen(Panel):
         game = self.game
         game.on_notice(notice)
         self._event_log.on_notice(notice)
+        for panel in game.panels:
+            panel.on_notice(notice)
         match notice:
             case notices.Dialogue() if game.view.dialogue is notice:
                 self._replace_panels(DialoguePanel(game))
@@ -89,12 +92,10 @@ class GameScreen(Panel):
             ):
                 self._newest_report = newest
                 self._are_reports_due = not any(isinstance(each, ReportsPanel) for each in game.panels)
-                if not self._is_calm():
-                    game.log_line(newest.text, p.ORANGE)
 
     def _is_calm(self) -> bool:
         """Whether a panel that the player did not ask for would be in nobody's way."""
-        return not (self.game.panels or enemies(self.game.view))
+        return not (self.game.panels or close_enemies(self.game.view))
 
     def _replace_panels(self, panel: Panel) -> None:
         self.game.panels[:] = [panel]
@@ -106,12 +107,11 @@ class GameScreen(Panel):
         if not game.panels:
             game.log_clock_s += seconds
             self._motd_left_s -= seconds
-        if self._deaths != game.view.me.deaths:
+        if self._deaths != game.view.me.deaths or not game.view.me.hp:
             self._deaths, self._stunned_until = game.view.me.deaths, now + _STUNNED_S
             game.destination = None
             game.panels[:] = [each for each in game.panels if each.is_typing()]
         for panel in list(game.panels):
-            panel.update()
             if not panel.is_open():
                 game.close(panel)
         if self._are_reports_due and self._is_calm():

@@ -57,7 +57,7 @@ class Clan(Menu):
 
     def _open(self, member: notices.ClanMember, own_rank: int) -> None:
         game, name = self.game, member.name
-        set_rank, rows = partial(game.send, game.actions.set_rank, name), [whisper_row(game, name)]
+        set_rank, rows = partial(game.send, partial(game.actions.set_rank, name)), [whisper_row(game, name)]
         if own_rank == Rank.LEADER:
             if member.rank == Rank.MEMBER:
                 rows.append(Row("Make an officer", partial(set_rank, Rank.OFFICER)))

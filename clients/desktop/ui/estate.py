@@ -93,12 +93,11 @@ class ReportsPanel(Menu):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._reports: list[notices.Report] = []
-        self.update()
+        self._reports = game.view.estate.reports[: game.view.estate.unread]
 
-    def update(self) -> None:
-        estate = self.game.view.estate
-        self._reports = estate.reports[: estate.unread] or self._reports
+    def on_notice(self, notice: notices.Notice) -> None:
+        if isinstance(notice, notices.Estate) and notice.unread > len(self._reports):
+            self._reports, self.index = notice.reports[: notice.unread], 0
 
     def rows(self) -> list[Row]:
         return [_report_row(self.game, each, True)._replace(action=None) for each in self._reports]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from clients.desktop.art import palette as p
@@ -16,6 +17,7 @@ from clients.python_bot.navigation import Mobility, Place, occupied, steps
 class Garrison:
     def __init__(self, game: Game, holding: notices.Holding, management: notices.Management) -> None:
         self.game, self.holding, self.management = game, holding, management
+        self.take_in(holding)
 
     @property
     def is_managed(self) -> bool:
@@ -27,15 +29,13 @@ class Garrison:
         columns, rows = zip(self.holding.place, *self.management.tiles, strict=True)
         return (min(columns), min(rows)), (max(columns), max(rows))
 
-    def update(self) -> None:
-        game = self.game
-        if (latest := game.view.holdings.get(self.holding.flag, self.holding)) is self.holding:
-            return
-        self.holding = latest
+    def take_in(self, latest: notices.Holding) -> None:
+        """Only the answer to the player's own command has the management, so another's change is asked for."""
+        before, self.holding = self.holding, replace(latest, now_s=0, is_bumped=False, management=None)
         if latest.management:
             self.management = latest.management
-        elif self.is_managed:  # Someone else has changed it.
-            game.start(game.quietly(game.actions.ask_holding(latest.flag)))
+        elif self.is_managed and self.holding != before:
+            self.game.start(self.game.quietly(self.game.actions.ask_holding(latest.flag)))
 
     def free_tiles(self, unit: Thing | None) -> list[Place]:
         """Those where the unit could be posted, or any unit."""

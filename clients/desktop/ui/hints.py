@@ -3,6 +3,7 @@
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
 from clients.python_bot import enemies
+from clients.python_bot.fights import close_enemies
 from clients.python_bot.navigation import place_of
 
 _LAST_LEVEL_OF_BASICS = 3
@@ -52,7 +53,7 @@ def _first_hint(game: Game) -> str | None:
 def _later_hint(game: Game) -> str | None:
     """These are for any level, since a veteran of an older release has not met them either."""
     view, learned, key = game.view, game.learned, game.key
-    if learned >= _LATER_LESSONS or enemies(view):
+    if learned >= _LATER_LESSONS or close_enemies(view):
         return None
     away = game.steps_to(game.task.goal) if game.task and game.task.goal else 0
     is_at_flag = any(game.steps_to(place) <= _CLOSE for place in view.estate.places)

@@ -43,8 +43,9 @@ class HoldingPanel(Menu):
     def is_open(self) -> bool:
         return self._garrison.is_managed
 
-    def update(self) -> None:
-        self._garrison.update()
+    def on_notice(self, notice: notices.Notice) -> None:
+        if isinstance(notice, notices.Holding) and notice.flag == self.holding.flag:
+            self._garrison.take_in(notice)
 
     def framed(self) -> list[Place]:
         """With half as much again to the left, where the panel is."""

@@ -77,7 +77,7 @@ def thing_menu(game: Game, thing: Thing) -> Popup:
         rows.append(Row("Not in a slot yet", wait, colour=p.STEEL))
     if thing.base:
         rows += _workshop(game, thing)
-    rows.append(_pick(game, "Load into", carried, partial(game.send, game.actions.load, thing)))
+    rows.append(_pick(game, "Load into", carried, partial(game.send, partial(game.actions.load, thing))))
     return SlotMenu(game, title_of(view, thing), rows, subject=thing)
 
 
@@ -97,11 +97,13 @@ def _workshop(game: Game, unit: Unit) -> list[Row]:
         move_shots = partial(game.actions.move_shots, unit, receiver)
         ask_number(game, "How many shots?", move_shots, unit.shots)
 
-    merge = partial(game.send, game.actions.merge, unit)
+    merge = partial(game.send, partial(game.actions.merge, unit))
     armed = [row_for(game, each, partial(share, each)) for each in others if each.turret]
     return [
         _pick(game, "Merge in", alike, merge, "You carry no other unit of its class."),
-        _pick(game, "Swap turrets with", others, partial(game.send, game.actions.swap_turrets, unit)),
+        _pick(
+            game, "Swap turrets with", others, partial(game.send, partial(game.actions.swap_turrets, unit))
+        ),
         Row("Move shots to...", partial(game.open, Popup(game, "Move shots to", armed))),
     ]
 

@@ -10,7 +10,8 @@ from clients.desktop.ui.slots import SlotMenu
 from clients.desktop.ui.social import player_menu
 from clients.desktop.ui.tile_picker import DeployPicker, TilePicker, nearest_enemy
 from clients.desktop.ui.widgets import title_of
-from clients.python_bot import Entity, Kind, Posting, Thing, enemies
+from clients.python_bot import Entity, Kind, Posting, Thing
+from clients.python_bot.fights import close_enemies
 from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, place_of, step_towards
 
 
@@ -74,7 +75,7 @@ def act_on(game: Game, place: Place) -> None:
         game.open(player_menu(game, entity.name))
     elif entity and (view.is_hostile(entity) or entity.kind == Kind.ALLY) and game.steps_to(place) > 1:
         game.send(game.actions.target, None if view.me.target == entity.id else entity)
-    elif not enemies(view) and game.steps_to(place) > 1:
+    elif not close_enemies(view) and game.steps_to(place) > 1:
         game.travel_to(Destination(view.label(entity) if entity else "{}, {}".format(*place), place))
     elif not game.prediction.unconfirmed and (step := step_towards(view, place)):
         game.take_turn(DIRECTIONS.index(step))

@@ -2,6 +2,7 @@
 
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.frame import Frame
+from clients.python_bot import notices
 from clients.python_bot.navigation import Place
 
 
@@ -19,8 +20,8 @@ class Panel:
         """False once what it shows has gone."""
         return True
 
-    def update(self) -> None:
-        """Before each frame."""
+    def on_notice(self, notice: notices.Notice) -> None:
+        """For what the view does not keep."""
 
     def gives_way_to(self, control: str) -> bool:
         """Whether this control closes it, and acts in the world."""

@@ -12,13 +12,12 @@ from clients.desktop.scene.frame import Frame
 from clients.desktop.ui.panel import Panel
 from clients.desktop.ui.slots import deploy, stow
 from clients.desktop.ui.widgets import banner
-from clients.python_bot import Thing
-from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, places_in_reach, steps
+from clients.python_bot import Thing, enemies
+from clients.python_bot.navigation import OFFSETS, Mobility, Place, occupied, place_of, places_in_reach, steps
 
 
 def nearest_enemy(game: Game) -> Place | None:
-    places = [(each.x, each.y) for each in game.view.entities.values() if game.view.is_hostile(each)]
-    return min(places, key=game.steps_to, default=None)
+    return next(map(place_of, enemies(game.view)), None)
 
 
 class TilePicker(Panel):

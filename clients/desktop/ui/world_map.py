@@ -33,7 +33,7 @@ def explored_image(world_map: notices.WorldMap | None, columns: np.ndarray, rows
     shown = (x >= 0) & (x < squares.shape[1]) & (y >= 0) & (y < squares.shape[0])
     # Darker than the land itself, so that names and markers stand out.
     squares[y[shown], x[shown], :3] = (rgb[shown, None] >> (16, 8, 0) & 0xFF) * 0.7
-    return squares[np.ix_(rows - rows[0], columns - columns[0])]
+    return squares.take(rows - rows[0], axis=0).take(columns - columns[0], axis=1)
 
 
 class Map(Menu):

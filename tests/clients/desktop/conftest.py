@@ -3,6 +3,7 @@ import re
 import pytest
 
 from shard.games.greed.content.loader import SHIPPED_FOLDER
+from tests.shard.conftest import town as town
 from tests.support.desktop import virtual_display
 from tests.support.live_world import LiveWorld
 

@@ -16,7 +16,7 @@ async def test_travel_goes_round_a_wall_stops_for_an_enemy_and_goes_on_at_one_ke
     await desktop.until(lambda: not desktop.game.destination)
     await desktop.run()
     assert desktop.game.toast.text == "An enemy! Press G to travel on."
-    assert desktop.player.place[0] - x in (4, 5)
+    assert x + 3 < desktop.player.place[0] < x + 16
 
     await desktop.press("G")
     await desktop.until(lambda: desktop.panel == "DialoguePanel")
@@ -37,7 +37,7 @@ async def test_a_key_of_the_players_own_ends_a_journey(town):
 async def test_no_key_walks_a_destroyed_mech_out_of_the_village(town):
     desktop = SimulatedDesktop(town("A...e", e=Hostile("walker", "hammer")))
     desktop.hold("RIGHT")
-    await desktop.until(lambda: desktop.view.me.deaths)
+    await desktop.until(lambda: desktop.view.me.deaths and desktop.view.me.hp)
     woke_at = desktop.player.place
     desktop.tap("DOWN")
     await desktop.run(2000)
