@@ -72,8 +72,12 @@ class Appraiser:
         own_class = self.class_of(unit)
         turret = unit.turret if unit.shots or isinstance(unit, Entity) else None
         turns_to_win = sum(foe.hp / self.damage(unit.base, turret, self.class_of(foe)) for foe in foes)
-        taken = sum(self.damage(foe.base, foe.turret, own_class) * health(foe) for foe in foes)
+        taken = sum(self.damage(foe.base, foe.turret, own_class) * self._vigour(foe) for foe in foes)
         return unit.hp * health(unit) / max(1e-6, turns_to_win * taken)
+
+    def _vigour(self, foe: Entity) -> float:
+        boss = self._view.catalog.get("bosses", {}).get(foe.enemy)
+        return boss["strength_percent"] / 100 if boss else health(foe)
 
     def strength(self, unit: Unit, victim_class: str) -> float:
         """Once it is repaired and loaded."""

@@ -3,11 +3,12 @@
 import random
 from collections.abc import Hashable
 
-from clients.python_bot.navigation import place_of, steps
+from clients.python_bot.navigation import Place, place_of, steps
 from clients.python_bot.pilots.appraisal import Appraiser
 from clients.python_bot.pilots.known_map import KnownMap
 from clients.python_bot.view import Entity, View
 from protocol.greed import Kind
+from protocol.greed.limits import HOLDING_RADIUS
 
 
 class Memory:
@@ -15,6 +16,8 @@ class Memory:
         self.rng = rng
         self.known_map = KnownMap()
         self.turn = 0
+        self.raided_flag = 0
+        """The one holding whose garrison it fights, and whose land it enters. It leaves all others alone."""
         self._avoided_until: dict[Hashable, int] = {}
         self._tries: dict[Hashable, tuple[int, int, int]] = {}
 
@@ -53,6 +56,8 @@ class Context:
         self.here = place_of(me)
         self.is_safe = self.is_safe_at(*self.here)
         self.hostiles: list[Entity] = []
+        self.garrisons: list[Entity] = []
+        """Those that would fight it, and that it leaves alone."""
         self.allies: list[Entity] = []
         self.piles: list[Entity] = []
         self.triggers: list[Entity] = []
@@ -66,12 +71,13 @@ class Context:
             self.occupants[entity.x, entity.y] = entity
             if entity.kind == Kind.TRIGGER:
                 self.triggers.append(entity)
-            elif entity.kind == Kind.HOSTILE:
-                self.hostiles.append(entity)
+            elif view.is_hostile(entity):
+                (self.hostiles if entity.owner in (0, memory.raided_flag) else self.garrisons).append(entity)
             elif entity.kind == Kind.ALLY and entity.owner == me.id:
                 self.allies.append(entity)
             elif entity is not me:
                 self.strangers.append(entity)
+        self.marked = barrage.tiles() if (barrage := me.barrage) else set()
         self.carried = [*view.slots, *view.inventory]
         self.units = [thing for thing in self.carried if thing.base]
         self.items = [thing for thing in self.carried if thing.item]
@@ -82,6 +88,14 @@ class Context:
 
     def steps_to(self, entity: Entity) -> int:
         return steps(self.here, (entity.x, entity.y))
+
+    def steps_from_enemies(self, place: Place) -> int:
+        return min((steps(place, place_of(each)) for each in (*self.hostiles, *self.garrisons)), default=0)
+
+    def is_in_rival_holding(self, place: Place) -> bool:
+        flags = (each for each in self.triggers if each.owner not in (0, self.me.id))
+        near = [place_of(flag) for flag in flags if flag.id != self.memory.raided_flag]
+        return any(steps(place, post) <= HOLDING_RADIUS for post in (*near, *map(place_of, self.garrisons)))
 
     def is_safe_at(self, x: int, y: int) -> bool:
         tile = self.view.tile(x, y)

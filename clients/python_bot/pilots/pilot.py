@@ -8,13 +8,18 @@ from clients.python_bot.pilots import quests, tactics, trade, upkeep
 from clients.python_bot.pilots.appraisal import Appraiser
 from clients.python_bot.pilots.commands import Candidates, Command, do
 from clients.python_bot.pilots.context import Context, Memory
+from clients.python_bot.pilots.evasion import evade
 from clients.python_bot.pilots.routes import Router
 from clients.python_bot.pilots.tactics import Doctrine, Fight
 from clients.python_bot.pilots.town import Town
 from clients.python_bot.view import View
+from protocol.greed import Outcome
 from protocol.limits import FIRST_REFUSAL
 
 REFUSAL_TURNS = 4
+# These have causes that outlast a few turns.
+LASTING_REFUSALS = (Outcome.NO_EFFECT, Outcome.WOULD_REPLACE, Outcome.IN_THE_WAY, Outcome.TOO_STRONG)
+LASTING_REFUSAL_TURNS = 40
 LOOTING_STEPS = 10
 FETCHING_TURNS = 600
 # How far a fighter strays from the last repair pad, since enemies grow stronger with distance.
@@ -45,12 +50,16 @@ class Pilot:
             # A step would close a shop or a dialogue, where waiting keeps it open.
             candidates = (each for each in candidates if each.is_turn and not (view.shop or view.dialogue))
         self._last = next((each for each in candidates if not self._memory.avoids(each)), do.wait())
+        if self._last.is_turn:
+            self._last = evade(ctx, self._last)
         return self._last
 
     def learn(self, outcome: int | None) -> None:
         """None stands for a command that was lost to a rollback."""
         if outcome is not None and outcome >= FIRST_REFUSAL:
-            self._memory.avoid(self._last, REFUSAL_TURNS)
+            self._memory.avoid(
+                self._last, LASTING_REFUSAL_TURNS if outcome in LASTING_REFUSALS else REFUSAL_TURNS
+            )
         if self._last.is_turn:
             self._memory.end_turn()
             self._free_actions = 0

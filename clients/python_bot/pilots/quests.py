@@ -5,7 +5,7 @@ from clients.python_bot.pilots import upkeep
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import Router
-from clients.python_bot.pilots.tactics import deployment_place
+from clients.python_bot.pilots.tactics import deployments
 from clients.python_bot.pilots.town import Town
 from protocol.greed.notices import Task, Thing
 
@@ -13,6 +13,10 @@ from protocol.greed.notices import Task, Thing
 STEPS_PER_LEVEL = 150
 NEXT_DOOR_STEPS = 30
 WAITING_STEPS = 2
+# The steps that it can take. It passes over a quest that asks for any other.
+ACTIONS = frozenset(
+    ("talk", "open", "defeat", "deploy", "collect", "use", "buy", "sell", "merge", "swap_turrets")
+)
 
 
 def next_task(ctx: Context) -> Task | None:
@@ -22,7 +26,11 @@ def next_task(ctx: Context) -> Task | None:
             return distance
         return task.level * STEPS_PER_LEVEL + distance
 
-    tasks = [task for task in ctx.view.quests.tasks if not ctx.memory.avoids(("quest", task.quest))]
+    tasks = [
+        task
+        for task in ctx.view.quests.tasks
+        if task.action in ACTIONS and not ctx.memory.avoids(("quest", task.quest))
+    ]
     return min(tasks, key=effort, default=None)
 
 
@@ -49,8 +57,8 @@ def immediate_steps(ctx: Context, task: Task) -> Candidates:
             yield from (do.merge(*pair) for pair in upkeep.mergeable(ctx))
         case "deploy" | "collect" if not ctx.is_safe and (task.action == "deploy" or not view.army):
             for unit in view.slots:
-                if unit.base and (place := deployment_place(ctx, unit, ctx.here)):
-                    yield do.deploy(unit, *place)
+                if unit.base:
+                    yield from deployments(ctx, unit, ctx.here)
     if view.shop and _lacks_items(ctx, task):
         wants_unit = task.action not in ("use", "sell")
         for ware in view.shop.wares:
@@ -76,7 +84,7 @@ def pursue(ctx: Context, task: Task, town: Town, router: Router) -> Candidates:
 
 def _is_usable(ctx: Context, thing: Thing) -> bool:
     effects = ctx.appraiser.effects(thing)
-    return "ammunition" in effects or "repair" in effects
+    return "ammunition" in effects or ("repair" in effects and ctx.me.hp < ctx.me.max_hp)
 
 
 def _lacks_items(ctx: Context, task: Task) -> bool:

@@ -2,16 +2,18 @@
 
 import random
 from collections import deque
-from itertools import islice
+from itertools import islice, product
 
 from clients.python_bot.limits import MAX_FAR_SEARCH, MAX_NEAR_SEARCH
 from clients.python_bot.navigation import (
+    DIRECTIONS,
     STEP_COST,
     Mobility,
     Place,
     Wanderer,
     direction_of,
     find_path,
+    open_directions,
     place_of,
     steps,
 )
@@ -22,6 +24,7 @@ from protocol.view import OFFSETS
 
 # What passing something adds to a path's cost.
 ALLY_PENALTY, UNIT_PENALTY, MINE_PENALTY, DOOR_PENALTY, WALL_PENALTY = 8, 24, 40, 30, 120
+GARRISON_PENALTY = 30
 STEPS_CHECKED = 14
 SWITCH_STEPS = 24
 TURN_CHANCE = 0.04
@@ -59,13 +62,25 @@ def _landing_of(ctx: Context, place: Place, opens_doors: bool) -> Place | None:
 
 
 def _penalties(ctx: Context) -> dict[Place, int]:
-    penalties = {place_of(each): ALLY_PENALTY for each in ctx.allies}
+    penalties = dict.fromkeys(_watched_by_garrisons(ctx), GARRISON_PENALTY)
+    penalties |= {place_of(each): WALL_PENALTY for each in ctx.garrisons}
+    penalties |= {place_of(each): ALLY_PENALTY for each in ctx.allies}
     penalties |= {place_of(each): UNIT_PENALTY for each in ctx.strangers}
     for hostile in ctx.hostiles:
         penalties[place_of(hostile)] = UNIT_PENALTY if hostile.turret else WALL_PENALTY
         if hostile.turret and ctx.appraiser.turret(hostile)["explodes"]:
             penalties |= {(hostile.x + dx, hostile.y + dy): MINE_PENALTY for dx, dy in OFFSETS}
     return penalties
+
+
+def _watched_by_garrisons(ctx: Context) -> set[Place]:
+    """Where a garrison would see the mech, or the mech would fire on it in passing."""
+    watched = set()
+    for guard in ctx.garrisons:
+        radius = max(ctx.appraiser.base(guard)["vision"], ctx.appraiser.reach(ctx.me))
+        square = product(range(-radius, radius + 1), repeat=2)
+        watched |= {(guard.x + dx, guard.y + dy) for dx, dy in square if abs(dx) + abs(dy) <= radius}
+    return watched
 
 
 def step_into(ctx: Context, place: Place) -> Command:
@@ -110,6 +125,13 @@ class Router:
         yield step_into(ctx, ahead)
 
     def roam(self, ctx: Context) -> Candidates:
+        if ctx.garrisons:
+            # It turns to the heading that leads most directly away from the nearest guard.
+            away = ctx.me.x - ctx.garrisons[0].x, ctx.me.y - ctx.garrisons[0].y
+            gains = {
+                name: dx * away[0] + dy * away[1] for name, (dx, dy) in zip(DIRECTIONS, OFFSETS, strict=True)
+            }
+            self._wanderer.heading = max(open_directions(ctx.view), key=gains.__getitem__, default=None)
         direction = self._wanderer.choose(ctx.view)
         yield do.move(direction) if direction else do.wait()
 
@@ -127,6 +149,8 @@ class Router:
         if self._path[0] in ctx.occupants and self._path[0] != self._goal:
             return False
         if any(ctx.steps_to(each) <= 3 for each in ctx.hostiles[:1]):
+            return False
+        if not _watched_by_garrisons(ctx).isdisjoint(islice(self._path, STEPS_CHECKED)):
             return False
         last = known_map.tile(*ctx.here)
         for place in islice(self._path, STEPS_CHECKED):

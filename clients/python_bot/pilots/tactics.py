@@ -5,9 +5,10 @@ from math import sqrt
 from typing import Literal
 
 from clients.python_bot.navigation import Mobility, Place, place_of, places_in_reach, steps
+from clients.python_bot.pilots.appraisal import Unit
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
-from clients.python_bot.pilots.routes import approach
+from clients.python_bot.pilots.routes import approach, step_into
 from clients.python_bot.view import Entity, health
 from protocol.greed import Order
 from protocol.greed.notices import Thing
@@ -23,6 +24,8 @@ GATE_STEPS = 14
 PACK_STEPS = 6
 # A unit with less than this share of the best carried unit's odds stays in the hold.
 WORTH_DEPLOYING = 0.4
+# And one in the field with less than this share is taken back.
+WORTH_WITHDRAWING = 0.15
 BATTLE_EFFECTS = frozenset(
     (
         "strength",
@@ -69,10 +72,12 @@ class Fight:
             yield from self._deploy(target)
         if ctx.can_deploy and margin < SAFE_MARGIN:
             yield from self._throw_items()
-        yield from self._give_orders()
+        misfits = self._misfits()
+        yield from self._give_orders(misfits)
+        yield from (step_into(ctx, place_of(each)) for each in misfits if ctx.steps_to(each) == 1)
         yield from self._take_turn(target, holds_back=bool(is_deploying) and margin < 2)
 
-    def usefulness(self, unit: Thing) -> float:
+    def usefulness(self, unit: Unit) -> float:
         """How much the pilot would like this unit in the fight."""
         appraiser = self._ctx.appraiser
         if self._doctrine == "never" or not appraiser.is_soldier(unit):
@@ -126,14 +131,25 @@ class Fight:
 
     def _deploy(self, target: Entity) -> Candidates:
         for unit in self._reserves():
-            if unit.slot and (place := deployment_place(self._ctx, unit, place_of(target))):
-                yield do.deploy(unit, *place)
+            if unit.slot:
+                yield from deployments(self._ctx, unit, place_of(target))
 
-    def _give_orders(self) -> Candidates:
-        """Send each unit that is idle, or wasted on its enemy, against the foe that it hurts most."""
+    def _misfits(self) -> list[Entity]:
+        """The deployed units that it would do better to swap for one that it carries."""
+        best = max(map(self.usefulness, self._ctx.units), default=0)
+        soldiers = filter(self._ctx.appraiser.is_soldier, self._ctx.allies)
+        return [ally for ally in soldiers if self.usefulness(ally) < WORTH_WITHDRAWING * best]
+
+    def _give_orders(self, misfits: list[Entity]) -> Candidates:
+        """Call misfits back. Send each unit that is idle, or wasted, against the foe that it hurts most."""
         ctx, appraiser = self._ctx, self._ctx.appraiser
         for ally in filter(appraiser.is_soldier, ctx.allies):
             if ctx.memory.avoids(("order", ally.id)):
+                continue
+            if ally in misfits:
+                if ally.order != Order.GO:
+                    ctx.memory.avoid(("order", ally.id), 1)
+                    yield do.order_go(ally, *ctx.here)
                 continue
             harm = {
                 foe.id: appraiser.damage(ally.base, ally.turret, appraiser.class_of(foe))
@@ -152,10 +168,10 @@ class Fight:
                 continue
             if "repair" in item["effects"]:
                 if health(me) < 0.55:
-                    yield do.use(thing)
+                    yield do.give_anyway(thing, me)
                 for ally in ctx.allies:
-                    if health(ally) < 0.45 and ctx.steps_to(ally) <= me.reach:
-                        yield do.give(thing, ally)
+                    if health(ally) < 0.45 and ctx.steps_to(ally) <= me.reach and ctx.can_deploy:
+                        yield do.deploy(thing, ally.x, ally.y)
             elif is_hard and not me.powerup and BATTLE_EFFECTS & item["effects"].keys():
                 yield do.use(thing)
 
@@ -167,7 +183,9 @@ class Fight:
             if not (thing.item and ctx.appraiser.item(thing)["harmful"]):
                 continue
             effects = ctx.appraiser.effects(thing)
-            if "capture" in effects:
+            if foe.phase:
+                is_suitable = "damage" in effects
+            elif "capture" in effects:
                 is_suitable = 100 * health(foe) <= effects["capture"] and foe.level <= ctx.me.level
             else:
                 is_suitable = "damage" in effects or bool(foe.powerup) == ("cleanse" in effects)
@@ -194,22 +212,26 @@ class Fight:
         yield step or do.wait()
 
 
-def deployment_place(ctx: Context, unit: Thing, towards: Place) -> Place | None:
-    """The free tile within reach from which a unit can soonest fire at a place."""
+def deployments(ctx: Context, unit: Thing, towards: Place) -> Candidates:
+    """On the free tiles within reach, first those from which a unit can soonest fire at a place."""
     surfaces, firing_steps = Mobility.of(ctx.view, unit).surfaces, ctx.appraiser.reach(unit)
     places = [
         place
         for place in places_in_reach(ctx.view, ctx.here)
         if place not in ctx.occupants
+        and place not in ctx.marked
         and (tile := ctx.view.tile(*place))
         and tile.surface in surfaces
         and not tile.safe
     ]
-    return min(places, key=lambda place: abs(steps(place, towards) - firing_steps), default=None)
+    places.sort(key=lambda place: abs(steps(place, towards) - firing_steps))
+    yield from (do.deploy(unit, *place) for place in places)
 
 
 def regroup(ctx: Context) -> Candidates:
-    """Call the units in view back, and step on each."""
+    """Recall the army. If an enemy forbids that, call the units in view back, and step on each."""
+    if ctx.allies:
+        yield do.recall()
     if len(ctx.allies) > 2:
         yield from (do.use(each) for each in ctx.view.slots if "recall" in ctx.appraiser.effects(each))
     if not (
@@ -231,6 +253,8 @@ def loot(ctx: Context, within: int) -> Candidates:
     for pile in ctx.piles:
         goal = "pile", pile.id
         if not 0 < ctx.steps_to(pile) <= within or place_of(pile) in ctx.occupants:
+            continue
+        if ctx.is_in_rival_holding(place_of(pile)):
             continue
         if not ctx.memory.keeps_trying(goal, patience=30, cooldown=500):
             continue

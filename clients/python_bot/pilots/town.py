@@ -84,6 +84,8 @@ class Town:
 
     def _is_worth_a_visit(self, ctx: Context, place: Place, shops: bool) -> bool:
         landmark = ctx.memory.known_map.landmarks.get(place)
+        if ctx.is_in_rival_holding(place):
+            return False
         match landmark and landmark.effect:
             case "repair":
                 return fitness(ctx) < 0.95

@@ -123,11 +123,14 @@ def mergeable(ctx: Context) -> list[tuple[Thing, Thing]]:
 def sort_slots(ctx: Context, fight: Fight) -> Candidates:
     """Slots fill at random, so it stows what it needs least until they hold what it needs most."""
     view = ctx.view
-    if not (ctx.can_deploy and view.inventory) or len(view.slots) < ctx.me.slots:
+    # Identical items share a slot, so those are at hand already.
+    at_hand = {thing.item for thing in view.slots if thing.item}
+    waiting = [thing for thing in view.inventory if thing.item not in at_hand]
+    if not (ctx.can_deploy and waiting) or len(view.slots) < ctx.me.slots:
         return
     need = _need_in_fight(ctx, fight) if fight.target else _need_in_peace(ctx)
     worst = min(view.slots, key=need)
-    if max(map(need, view.inventory)) > 1.5 * need(worst):
+    if max(map(need, waiting)) > 1.5 * need(worst):
         yield do.stow(worst)
 
 
