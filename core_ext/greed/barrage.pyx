@@ -10,6 +10,7 @@ from core_ext.engine.entities cimport find, set_field
 from core_ext.engine.grid cimport blocker_at
 from core_ext.engine.state cimport magnitude
 from core_ext.greed.combat cimport strike
+from core_ext.greed.damage cimport damage_of
 from core_ext.greed.phases cimport mend_within_phase, phase_of
 from core_ext.greed.state cimport Boss
 from core_ext.greed.targets cimport is_enemy
@@ -43,9 +44,12 @@ cdef void shell(Game* game, Boss* boss, Entity* unit, Entity* mech, int64_t mark
             victim = NULL if marks >> CROSS_SHIFT and dx and dy else blocker_at(game.world, x + dx, y + dy)
             if victim == NULL or army_of(victim) != mech.id or not is_enemy(game, unit, victim, False):
                 continue
-            damage = get_max_hp(victim.fields) * barrage.damage_percent // 100
-            strike(game, unit, victim, changed_by(damage, -effect_of(game, victim, EFFECT_ARMOUR)))
-            if victim == mech and not unit.ghost:
+            if victim != mech:
+                strike(game, unit, victim, damage_of(game, unit, victim))
+                continue
+            damage = get_max_hp(mech.fields) * barrage.damage_percent // 100
+            strike(game, unit, mech, changed_by(damage, -effect_of(game, mech, EFFECT_ARMOUR)))
+            if not unit.ghost:
                 mend_within_phase(game, boss, unit, get_max_hp(unit.fields) * barrage.drain_percent // 100)
 
 

@@ -1,5 +1,6 @@
 """Fighting: choose the foes, deploy what counters them, spend items, and collect the army afterwards."""
 
+from functools import cached_property
 from itertools import product
 from math import sqrt
 from typing import Literal
@@ -17,14 +18,18 @@ Doctrine = Literal["counters", "random", "never"]
 """Which units a pilot deploys. The last two are there to measure the first against."""
 
 # It deploys until its side is this many times as strong as the foes.
-SAFE_MARGIN = 3.5
+SAFE_MARGIN = 6
 DEPLOYING_STEPS = 8
 GATE_STEPS = 14
 # Enemies this close to its target will join in.
 PACK_STEPS = 6
-# A unit with less than this share of the best carried unit's odds stays in the hold.
-WORTH_DEPLOYING = 0.4
-# And one in the field with less than this share is taken back.
+# Odds flatter a big unit that wins only by soaking up blows, so they are divided by this power of its HP.
+BULK_DISCOUNT = 0.6
+# A unit stays in the hold if it is less useful than this share of the best that is carried,
+WORTH_DEPLOYING = 0.2
+# or than this share of the last of those for which the field has room.
+WORTH_A_PLACE = 0.6
+# One in the field that is in danger or in the way is taken back below this share of the best.
 WORTH_WITHDRAWING = 0.15
 BATTLE_EFFECTS = frozenset(
     (
@@ -43,20 +48,21 @@ BATTLE_EFFECTS = frozenset(
 
 
 class Fight:
-    """The fight of this moment. With no `target` there is none."""
+    """The fight of this moment. With no `target` there is none, and the `foes` are those to get ready for."""
 
     def __init__(self, ctx: Context, doctrine: Doctrine, quest_enemy: str | None, hunting_steps: int) -> None:
         self._ctx = ctx
         self._doctrine = doctrine
         self.target = self._choose_target(quest_enemy, hunting_steps)
+        first = self.target or next(filter(self._is_armed, ctx.hostiles), None)
         self.foes = [
             each
             for each in ctx.hostiles
-            if self.target
+            if first
             and (
-                each is self.target
+                each is first
                 or self._is_attacking(each)
-                or (self._is_armed(each) and steps(place_of(each), place_of(self.target)) <= PACK_STEPS)
+                or (self._is_armed(each) and steps(place_of(each), place_of(first)) <= PACK_STEPS)
             )
         ]
 
@@ -65,9 +71,10 @@ class Fight:
             return
         ctx = self._ctx
         margin = sum(sqrt(ctx.appraiser.odds(each, self.foes)) for each in (ctx.me, *ctx.allies))
-        needs_help = margin < SAFE_MARGIN or not (target.turret or ctx.allies)
+        is_boss = any(foe.phase for foe in self.foes)
+        needs_help = is_boss or margin < SAFE_MARGIN or not (target.turret or ctx.allies)
         yield from self._use_items(is_hard=margin < 1.5)
-        is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self._reserves()
+        is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self.reserves
         if is_deploying and ctx.can_deploy:
             yield from self._deploy(target)
         if ctx.can_deploy and margin < SAFE_MARGIN:
@@ -82,7 +89,9 @@ class Fight:
         appraiser = self._ctx.appraiser
         if self._doctrine == "never" or not appraiser.is_soldier(unit):
             return 0
-        return appraiser.odds(unit, self.foes) if self._doctrine == "counters" else 1
+        if self._doctrine == "random":
+            return 1
+        return float(appraiser.odds(unit, self.foes) / unit.max_hp**BULK_DISCOUNT)
 
     def _is_armed(self, hostile: Entity) -> bool:
         return bool(hostile.turret) and not self._ctx.appraiser.turret(hostile)["explodes"]
@@ -117,20 +126,23 @@ class Fight:
                 return hostile
         return None
 
-    def _reserves(self) -> list[Thing]:
+    @cached_property
+    def reserves(self) -> list[Thing]:
         """The carried units that are worth deploying, best first."""
         ctx = self._ctx
-        if len(ctx.view.army) >= ctx.me.army_cap:
+        room = ctx.me.army_cap - len(ctx.view.army)
+        if room <= 0 or not ctx.units:
             return []
         scores = {unit.id: self.usefulness(unit) for unit in ctx.units}
-        least = WORTH_DEPLOYING * max(scores.values(), default=0)
+        team = sorted(scores.values(), reverse=True)[:room]
+        least = max(WORTH_DEPLOYING * team[0], WORTH_A_PLACE * team[-1])
         units = [unit for unit in ctx.units if scores[unit.id] > least]
         if self._doctrine == "random":
             ctx.memory.rng.shuffle(units)
         return sorted(units, key=lambda unit: -scores[unit.id])
 
     def _deploy(self, target: Entity) -> Candidates:
-        for unit in self._reserves():
+        for unit in self.reserves:
             if unit.slot:
                 yield from deployments(self._ctx, unit, place_of(target))
 
@@ -138,7 +150,13 @@ class Fight:
         """The deployed units that it would do better to swap for one that it carries."""
         best = max(map(self.usefulness, self._ctx.units), default=0)
         soldiers = filter(self._ctx.appraiser.is_soldier, self._ctx.allies)
-        return [ally for ally in soldiers if self.usefulness(ally) < WORTH_WITHDRAWING * best]
+        is_full = len(self._ctx.view.army) >= self._ctx.me.army_cap
+        hunted = {foe.target for foe in self.foes}
+        return [
+            ally
+            for ally in soldiers
+            if (is_full or ally.id in hunted) and self.usefulness(ally) < WORTH_WITHDRAWING * best
+        ]
 
     def _give_orders(self, misfits: list[Entity]) -> Candidates:
         """Call misfits back. Send each unit that is idle, or wasted, against the foe that it hurts most."""

@@ -13,13 +13,15 @@ from protocol.greed.notices import Thing
 REPAIR_KITS = 5
 # Each further item makes the slots less likely to draw a unit.
 BATTLE_ITEMS = 3
-SPARE_UNITS = 3
+# For each place in the field, since each kind of enemy wants other units there.
+UNITS_PER_PLACE = 3
+PREPARING_STEPS = 12
 NEEDS_REPAIR = 0.6
 
 
 def squad_size(ctx: Context) -> int:
     """How many good answers to each class of enemy it wants to have."""
-    return max(2, (ctx.me.army_cap + 1) // 2)
+    return max(2, ctx.me.army_cap - 1)
 
 
 def spare_units(ctx: Context) -> list[Thing]:
@@ -27,7 +29,7 @@ def spare_units(ctx: Context) -> list[Thing]:
     kept = [unit for unit in ctx.units if appraiser.is_soldier(unit)]
     spare = [unit for unit in ctx.units if not appraiser.is_soldier(unit)]
     kept.sort(key=appraiser.mean_strength)
-    while len(kept) > ctx.me.army_cap + SPARE_UNITS:
+    while len(kept) > UNITS_PER_PLACE * ctx.me.army_cap:
         least_missed = max(
             kept,
             key=lambda unit: appraiser.army_strength((e for e in kept if e is not unit), squad_size(ctx)),
@@ -126,11 +128,12 @@ def sort_slots(ctx: Context, fight: Fight) -> Candidates:
     # Identical items share a slot, so those are at hand already.
     at_hand = {thing.item for thing in view.slots if thing.item}
     waiting = [thing for thing in view.inventory if thing.item not in at_hand]
-    if not (ctx.can_deploy and waiting) or len(view.slots) < ctx.me.slots:
+    if not (ctx.can_deploy and waiting) or not view.slots:
         return
-    need = _need_in_fight(ctx, fight) if fight.target else _need_in_peace(ctx)
+    is_facing_foes = bool(fight.target or (fight.foes and ctx.steps_to(fight.foes[0]) <= PREPARING_STEPS))
+    need = _need_in_fight(ctx, fight) if is_facing_foes else _need_in_peace(ctx)
     worst = min(view.slots, key=need)
-    if max(map(need, waiting)) > 1.5 * need(worst):
+    if max(map(need, waiting)) > 1.5 * need(worst) and (is_facing_foes or len(view.slots) == ctx.me.slots):
         yield do.stow(worst)
 
 
@@ -140,13 +143,11 @@ def _first_kit(ctx: Context) -> Thing | None:
 
 def _need_in_fight(ctx: Context, fight: Fight) -> Callable[[Thing], float]:
     kit = _first_kit(ctx)
-    has_room = len(ctx.view.army) < ctx.me.army_cap
-    scores = {unit.id: fight.usefulness(unit) * has_room for unit in ctx.units}
-    best = max(scores.values(), default=0) or 1
+    reserves = {unit.id for unit in fight.reserves}
 
     def need(thing: Thing) -> float:
         if thing.base:
-            return scores[thing.id] / best
+            return float(thing.id in reserves)
         if thing is kit:
             return 2 if health(ctx.me) < NEEDS_REPAIR else 0.7
         return 0.2 if _purpose(ctx, thing) == "battle" else 0

@@ -188,7 +188,7 @@ def test_a_barrage_hits_the_mechs_units_and_feeds_the_boss():
     wait_until(harness, lambda: hits_on(harness, "a"))
 
     events = harness.players["A"].client.events
-    assert hits_on(harness, "a") == [harness["a"].max_hp * 30 // 100]
+    assert hits_on(harness, "a") == [2]  # A rivet gun against a wall.
     assert [each.amount for each in events if each.kind == EventKind.REPAIRED] == [MAX_HP // 10]
 
 

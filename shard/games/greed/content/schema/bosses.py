@@ -16,7 +16,7 @@ class Barrage(Model):
     """From the marking of the tiles to the hit, in the turns of the player whom it is for."""
     pause_turns: int = Field(ge=0, le=100)
     damage_percent: int = Field(ge=1, le=100)
-    """Of each victim's maximum HP."""
+    """Of the mech's maximum HP. Each of its units takes a blow of the boss's turret."""
     drain_percent: Percent = 0
     """Of its own maximum HP, which the boss regains whenever it hits a mech."""
 
