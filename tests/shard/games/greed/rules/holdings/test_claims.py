@@ -153,7 +153,7 @@ def test_a_deleted_holder_loses_the_flag_and_the_ledger_balances(held):
     lent = mill.station("tank/fist", (2, 1), "B")
     world.pass_time(DAY_S)
     mill.log_out("A")
-    policies = [GreedPlugin().deletion_policy()]
+    policies = [GreedPlugin().deletion_policy]
     world.call(deletion.start([1], policies))
     for _ in range(5):
         world.call(deletion.finish(policies))
