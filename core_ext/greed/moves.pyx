@@ -135,13 +135,14 @@ cdef int step_on_own(Game* game, Entity* mech, Entity* unit) noexcept nogil:
 
 
 cdef bint must_change_places(
-    Game* game, Entity* mech, int direction, int steps, bint lands, bint bumps
+    Game* game, Entity* mech, Entity* stranger, int direction, int steps, bint lands, bint bumps
 ) noexcept nogil:
-    if not (lands or bumps):
-        return True
-    # The first move at a trigger is meant for it, and a second may be meant for the way to one side.
-    if bumps and get_last_outcomes(mech.fields) & 0xFF != OUTCOME_TRIGGERED:
+    """The first move at a trigger is meant for it, and no player is moved by one that may be a mistake."""
+    cdef int last_outcome = get_last_outcomes(mech.fields) & 0xFF
+    if bumps and last_outcome != OUTCOME_TRIGGERED:
         return False
+    if not (lands or bumps) and (not is_mech(stranger) or last_outcome == OUTCOME_BLOCKED):
+        return True
     return skips_opening(game, mech, direction, steps, lands)
 
 
@@ -153,6 +154,7 @@ cdef bint change_places(Game* game, Entity* mech, Entity* stranger) noexcept nog
     step_onto(game, mech, stranger.x, stranger.y)
     if not stranger.ghost:
         move(game.world, stranger, x, y)
+        announce_event(game.world, EVENT_DISPLACED, mech.id, stranger, 0)
     return True
 
 
@@ -164,10 +166,11 @@ cdef int advance(Game* game, Entity* unit, int direction) noexcept nogil:
     cdef Entity* stranger
     cdef bint lands = chunk != NULL and other == NULL
     cdef bint bumps = other != NULL and get_kind(other.fields) == KIND_TRIGGER and steps <= USE_STEPS
-    if steps > 1 and is_mech(unit) and must_change_places(game, unit, direction, steps, lands, bumps):
+    if steps > 1 and is_mech(unit):
         stranger = blocker_at(game.world, unit.x + step_x(direction), unit.y + step_y(direction))
-        if change_places(game, unit, stranger):
-            return OUTCOME_MOVED
+        if must_change_places(game, unit, stranger, direction, steps, lands, bumps):
+            if change_places(game, unit, stranger):
+                return OUTCOME_SLIPPED if stranger.ghost else OUTCOME_MOVED
     if bumps:
         fire_trigger(game, other, unit, direction)
         return OUTCOME_TRIGGERED

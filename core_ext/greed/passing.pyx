@@ -4,7 +4,7 @@ A slip goes straight on, so strangers on a junction or in a dead end could close
 gets a mech to any tile that it could reach without them, however many they are.
 """
 
-from core_ext.engine.grid cimport blocker_at
+from core_ext.engine.grid cimport blocker_in
 from core_ext.engine.state cimport Chunk, chunk_at, height_at, is_blocked, step_x, step_y, tile_index
 from core_ext.greed.state cimport Tile
 from core_ext.greed.units cimport can_step, height_under, is_hostile, is_mech, tile_under
@@ -17,7 +17,10 @@ cdef inline int height_of(Game* game, int x, int y) noexcept nogil:
 
 
 cdef bint has_trigger(Game* game, int x, int y) noexcept nogil:
-    cdef Entity* other = blocker_at(game.world, x, y)
+    cdef Chunk* chunk = chunk_at(game.world, x, y)
+    if chunk == NULL or not chunk.kinds & 1U << KIND_TRIGGER:
+        return False
+    cdef Entity* other = blocker_in(game.world, chunk, x, y)
     return other != NULL and get_kind(other.fields) == KIND_TRIGGER
 
 

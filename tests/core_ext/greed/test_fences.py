@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from clients.python_bot.navigation import OFFSETS
-from protocol.greed import Outcome
+from protocol.greed import EventKind, Outcome
 from tests.support.greed.items import ItemHarness, trigger
 from tests.support.greed.maps import Ally, Mech
 
@@ -30,7 +30,7 @@ def fenced(drawing, places, piece=WALL, **legend):
 def test_arms_round_a_trigger_do_not_keep_a_mech_from_it(piece, arm):
     arms = [(10 + dx * away, 10 + dy * away) for dx, dy in OFFSETS for away in range(1, arm + 1)]
     harness = fenced(". " * 10 + "A.........s", arms, piece, s=trigger("sign"))
-    assert Outcome.TRIGGERED in harness.play("e" * 7)
+    assert Outcome.TRIGGERED in harness.play("e" * 12)
     assert harness.recovered().entities() == harness.entities()
 
 
@@ -70,14 +70,15 @@ def test_a_stranger_who_closes_nothing_stays_put(drawing):
 @pytest.mark.parametrize(("ours", "theirs"), [("grass", "village"), ("wilds", "grass"), ("water", "grass")])
 def test_no_player_is_moved_into_danger_or_water(ours, theirs):
     harness = ItemHarness("AB#", A=Mech("plane", on=ours), B=Mech(on=theirs))
-    assert (harness.play("e"), harness.at("B")) == ([Outcome.BLOCKED], (1, 0))
+    assert (harness.play("ee"), harness.at("B")) == ([Outcome.BLOCKED] * 2, (1, 0))
 
 
-def test_a_mech_that_is_moved_sees_it_and_can_change_back():
+def test_a_player_in_a_dead_end_is_moved_only_by_a_second_push_and_sees_who_did_it():
     harness = ItemHarness("AB#")
-    harness.play("e")
+    assert harness.play("ee") == [Outcome.BLOCKED, Outcome.MOVED]
     assert [(each.me.x, each.me.y) for each in map(harness.view, "AB")] == [(1, 0), (0, 0)]
-    assert harness.play("e", "B") == [Outcome.MOVED]
+    (event,) = harness.players["B"].client.events
+    assert (event.kind, event.source.name, event.target.name) == (EventKind.DISPLACED, "A", "B")
 
 
 @pytest.mark.parametrize(("drawing", "end"), [("Ag.# ##.# ####", (2, 1)), ("Ag.# ####", (2, 0))])
@@ -101,8 +102,9 @@ def maze(rng, side):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_mech_that_wanders_through_a_crowded_maze_comes_to_its_trigger(seed):
+    piece = WALL if seed % 2 else Mech()
     rng = random.Random(seed)
     drawing, tiles = next(each for each in iter(lambda: maze(rng, 6), None) if len(each[1]) > 20)
-    harness = fenced(drawing, rng.sample(tiles[1:-1], rng.choice((6, 12, len(tiles) - 2))))
+    harness = fenced(drawing, rng.sample(tiles[1:-1], rng.choice((6, 12, len(tiles) - 2))), piece)
     harness.build("s", *tiles[-1], trigger("sign"))
     assert any(Outcome.TRIGGERED in harness.play(rng.choice("nesw")) for _ in range(3000))

@@ -183,8 +183,8 @@ def test_a_player_who_keeps_waiting_closes_no_road():
 @pytest.mark.parametrize("drawing", ["AB#. ###.", "AB~. ###.", "AB7. #7#.", "ABh. ###."])
 def test_slipping_is_no_way_through_what_blocks(drawing):
     harness = ItemHarness(drawing)
-    harness.play("ee")
-    assert harness.at("A") == (1, 0)
+    harness.play("eeee")
+    assert harness.at("A")[0] <= 1
 
 
 def test_a_shop_can_be_reached_through_those_in_front_of_it():

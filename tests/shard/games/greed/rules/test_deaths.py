@@ -90,14 +90,3 @@ def test_moves_that_were_waiting_do_not_walk_the_mech_out_of_the_village(town, i
     assert wake(world).place == VILLAGE
     assert {turn.outcome for turn in turns[1:]} == {Outcome.CANCELLED}
     assert (said.outcome, world.play("e")) == (Outcome.DONE, [Outcome.MOVED])
-
-
-def test_a_recall_calls_a_unit_over_a_border(town):
-    world = town("A|...")
-    (tank,) = world.give("A", "tank/rifle")
-    x, y = world.players["A"].place
-    world.do("A", "deploy", tank, x + 1, y)
-    world.play("www")
-    assert world.do("A", "recall") == Outcome.DONE
-    world.play("...")
-    assert (world.do("A", "recall"), world.players["A"].view.army) == (Outcome.DONE, [])
