@@ -104,9 +104,9 @@ def check_views(generator: LoadGenerator, captured: Mapping[int, Sequence[bytes]
 def decode_view(connections: Sequence[bytes], commands: int) -> View:
     """What the SDK makes of the bytes that one player received."""
     core = ClientCore(name="Sample")
-    # The core accepts outcomes only of commands that it has numbered, whatever they were.
+    # The core accepts outcomes only of commands that it has numbered. Any will do that no death cancels.
     for _ in range(commands):
-        core.wait()
+        core.ask_leaderboard()
     for received in connections:
         core.connection_made(0)
         for kind, payload in FrameSplitter(MAX_SERVER_FRAME_BYTES).feed(received):

@@ -193,6 +193,7 @@ class EventKind(IntEnum):
     POWERED = 7
     LEVELLED = 8
     SWITCHED = 9
+    DISPLACED = 10
 
 
 class Order(IntEnum):

@@ -6,7 +6,15 @@ from libc.string cimport memset
 from core_ext.buffers cimport has_more, put_bytes, read_byte, read_sized, read_varint
 from core_ext.engine.fields cimport lowest_bit
 from core_ext.engine.state cimport step_x, step_y
-from core_ext.greed.wire cimport EVENT_DESTROYED, EVENT_HIT, FIELD_DEATHS, FIELD_HP, FIELD_SLOT, KIND_HOSTILE
+from core_ext.greed.wire cimport (
+    EVENT_DESTROYED,
+    EVENT_DISPLACED,
+    EVENT_HIT,
+    FIELD_DEATHS,
+    FIELD_HP,
+    FIELD_SLOT,
+    KIND_HOSTILE,
+)
 from core_ext.wire cimport (
     FIELD_KIND,
     FIELD_NAME,
@@ -125,8 +133,10 @@ cdef void read_event(State* state, Player* player, Reader* frame) noexcept nogil
     """Each player counts only its own army's fights with hostile units, so no onlooker counts one again."""
     cdef int kind = read_byte(frame)
     cdef ViewEntity* source = seen_at(player, read_varint(frame) - 1)
-    cdef ViewEntity* target = seen_at(player, read_varint(frame) - 1)
+    cdef uint64_t target_handle = read_varint(frame) - 1
+    cdef ViewEntity* target = seen_at(player, target_handle)
     read_varint(frame)
+    player.has_slipped |= kind == EVENT_DISPLACED and target_handle == OWN_HANDLE
     cdef bint dealt = is_own(player, source) and target != NULL and target.kind == KIND_HOSTILE
     cdef bint taken = is_own(player, target) and source != NULL and source.kind == KIND_HOSTILE
     state.stats.blows += kind == EVENT_HIT and (dealt or taken)

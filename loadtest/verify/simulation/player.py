@@ -73,7 +73,7 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
             if turn.outcome is None:
                 raise Violation(f"{name} found the world rolled back")
             self.policy.note(Verb(turn.verb), turn.outcome)
-            self.confirmed += 1
+            self.confirmed += bool(turn.number)  # Not one that a death cancelled before it was sent.
             self.unconfirmed -= 1
         if core.ended is not None:
             self._log_in_after(core.ended.code)
