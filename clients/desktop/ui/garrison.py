@@ -12,6 +12,7 @@ from clients.desktop.ui.menu import likeness
 from clients.desktop.ui.tile_picker import TilePicker
 from clients.python_bot import Kind, Thing, notices
 from clients.python_bot.navigation import Mobility, Place, occupied, steps
+from clients.python_bot.pilots.appraisal import Appraiser
 
 
 class Garrison:
@@ -30,7 +31,7 @@ class Garrison:
         return (min(columns), min(rows)), (max(columns), max(rows))
 
     def take_in(self, latest: notices.Holding) -> None:
-        """Only the answer to the player's own command has the management, so another's change is asked for."""
+        """Only the answer to one's own command has the management, so another's change is asked for."""
         before, self.holding = self.holding, replace(latest, now_s=0, is_bumped=False, management=None)
         if latest.management:
             self.management = latest.management
@@ -47,6 +48,11 @@ class Garrison:
             return free
         surfaces = Mobility.of(view, unit).surfaces
         return [place for place in free if not (tile := view.tile(*place)) or tile.surface in surfaces]
+
+    def worth_of(self, unit: Thing) -> int:
+        """What it would take of the budget."""
+        as_posted = replace(unit, level=min(unit.level, self.management.max_level), cargo=[])
+        return Appraiser(self.game.view).price(as_posted)
 
     def post(self, unit: Thing, place: Place | None, ended: Callable[[bool], object] | None = None) -> None:
         """With no place, in the reserve."""

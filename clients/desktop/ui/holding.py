@@ -101,10 +101,14 @@ class HoldingPanel(Menu):
         return Row(sentence(name), None, note, unit)
 
     def _post_rows(self) -> list[Row]:
-        return [
-            self._unit_row(unit, count.strip())._replace(action=partial(self._pick_post, unit))
-            for unit, count in stacked([each for each in self.game.carried() if each.base])
-        ]
+        room, rows = self.management.budget - self.management.worth, []
+        for unit, count in stacked([each for each in self.game.carried() if each.base]):
+            worth = self._garrison.worth_of(unit)
+            row = self._unit_row(unit, f"{worth:,} ¤")
+            label = f"{count.removeprefix(' x')} x {row.label}" if count else row.label
+            colour = p.WHITE if worth <= room else p.STEEL
+            rows.append(row._replace(label=label, action=partial(self._pick_post, unit), colour=colour))
+        return rows
 
     def _garrison_rows(self) -> list[Row]:
         return [
