@@ -49,6 +49,14 @@ class Garrison:
         surfaces = Mobility.of(view, unit).surfaces
         return [place for place in free if not (tile := view.tile(*place)) or tile.surface in surfaces]
 
+    def recruits(self) -> list[list[Thing]]:
+        """The carried units, in stacks of those that are alike, the dearest first."""
+        stacks: dict[object, list[Thing]] = {}
+        for unit in sorted(self.game.carried(), key=lambda each: each.id):
+            if unit.base:
+                stacks.setdefault(likeness(replace(unit, slot=0)), []).append(unit)
+        return sorted(stacks.values(), key=lambda stack: -self.worth_of(stack[0]))
+
     def worth_of(self, unit: Thing) -> int:
         """What it would take of the budget."""
         as_posted = replace(unit, level=min(unit.level, self.management.max_level), cargo=[])
@@ -76,10 +84,7 @@ class PostPicker(TilePicker):
 
     def __init__(self, garrison: Garrison, unit: Thing, start: Place | None) -> None:
         game, self._garrison, self._unit = garrison.game, garrison, unit
-        carried = game.carried()
-        self._waiting = [each for each in carried if likeness(each) == likeness(unit)] * (
-            unit in carried
-        ) or [unit]
+        self._waiting = next((stack for stack in garrison.recruits() if unit in stack), [unit])
         self._unanswered = 0
         flag = garrison.holding.place
         start = start or min(garrison.free_tiles(unit), key=partial(math.dist, flag), default=flag)

@@ -68,6 +68,6 @@ def _later_hint(game: Game) -> str | None:
     if away >= _WORTH_A_MAP and "map" not in learned:
         return f"{key('map')} opens the map. Click a place to travel there."
     is_unit_waiting = len(view.slots) == view.me.slots and any(each.base for each in view.inventory)
-    if is_unit_waiting and "stowed" not in learned:
-        return f"Your units wait for a free slot. Press {key('stow')} to stow something that is in one."
+    if is_unit_waiting and any(each.item for each in view.slots) and "stowed" not in learned:
+        return f"Your units wait for a free slot. Press {key('stow')} to stow an item."
     return None

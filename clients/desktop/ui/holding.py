@@ -8,6 +8,7 @@ from clients.desktop.scene.frame import Frame
 from clients.desktop.ui.estate import abandon_row
 from clients.desktop.ui.garrison import Garrison, PostPicker
 from clients.desktop.ui.menu import Menu, Popup, Row, stacked
+from clients.desktop.ui.orders import recall, recall_row
 from clients.desktop.ui.widgets import button, sentence, title_of, window
 from clients.desktop.ui.wording import counted, duration
 from clients.python_bot import Thing, notices
@@ -75,6 +76,8 @@ class HoldingPanel(Menu):
     def press(self, control: str) -> None:
         if control in ("left", "right"):
             self._show((self._tab + (1 if control == "right" else -1)) % len(_TABS))
+        elif control == "recall":
+            recall(self.game)
         elif control == "stow" and (unit := self._chosen()):
             self._garrison.post(unit, None)
         else:
@@ -97,17 +100,20 @@ class HoldingPanel(Menu):
 
     def _unit_row(self, unit: Thing, note: str) -> Row:
         """Short, since the panel must leave the land in sight."""
-        name = self.game.view.label(unit).removeprefix(f"level {unit.level} ")
+        parts = (("bases", unit.base), ("turrets", unit.turret))
+        name = ", ".join(self.game.view.content(table, key)["name"] for table, key in parts if key)
         return Row(sentence(name), None, note, unit)
 
     def _post_rows(self) -> list[Row]:
-        room, rows = self.management.budget - self.management.worth, []
-        for unit, count in stacked([each for each in self.game.carried() if each.base]):
+        game, room, rows = self.game, self.management.budget - self.management.worth, []
+        for unit, *others in self._garrison.recruits():
             worth = self._garrison.worth_of(unit)
             row = self._unit_row(unit, f"{worth:,} ¤")
-            label = f"{count.removeprefix(' x')} x {row.label}" if count else row.label
+            label = f"{len(others) + 1} x {row.label}" if others else row.label
             colour = p.WHITE if worth <= room else p.STEEL
             rows.append(row._replace(label=label, action=partial(self._pick_post, unit), colour=colour))
+        if game.view.army:
+            rows.append(recall_row(game)._replace(about="A unit in the field must come aboard to be posted."))
         return rows
 
     def _garrison_rows(self) -> list[Row]:
@@ -198,31 +204,20 @@ class HoldingPanel(Menu):
         inside = window(canvas, box, sentence(holding.name), f"Lv {holding.level}", footer)
         x, y, right = inside.x + 2, inside.y + 1, inside.right - 2
         posted = sum(each.post is not None for each in management.garrison)
-        status, colour = self._status()
-        canvas.text(canvas.shorten(status, right - x), x, y, colour)
-        canvas.text(f"Posted {posted}/{management.max_posted}", x, y + 12, p.SILVER)
+        canvas.text(f"Posted {posted}/{management.max_posted}", x, y, p.SILVER)
         reserve = f"Reserve {len(management.garrison) - posted}/{management.max_reserve}"
-        canvas.text(reserve, right, y + 12, p.SILVER, "right")
-        canvas.bar(Box(x, y + 23, right - x, 11), management.worth / max(1, management.budget), p.SEA)
+        canvas.text(reserve, right, y, p.SILVER, "right")
+        canvas.bar(Box(x, y + 11, right - x, 11), management.worth / max(1, management.budget), p.SEA)
         worth = f"Worth {management.worth:,} of {management.budget:,} ¤"
-        canvas.text(worth, (x + right) // 2, y + 25, align="centre")
+        canvas.text(worth, (x + right) // 2, y + 13, align="centre")
         for tab, label in enumerate(_TABS):
-            place = Box(x + 58 * tab, y + 38, 56, 14)
+            place = Box(x + 58 * tab, y + 26, 56, 14)
             button(canvas, place, label, partial(self._click_tab, tab), tab == self._tab)
         notes = Box(x, inside.bottom - 42, right - x, 44)
-        row = self.draw_list(canvas, Box(inside.x, y + 56, inside.width, notes.y - y - 61))
+        row = self.draw_list(canvas, Box(inside.x, y + 44, inside.width, notes.y - y - 49))
         canvas.fill(x, notes.y - 4, notes.width, 1, p.SLATE)
         if row:
             canvas.lines(canvas.wrap(row.about or self._about(row), notes.width)[:4], x, notes.y, p.SILVER)
-
-    def _status(self) -> tuple[str, p.Colour]:
-        holding, safe_s = self.holding, self.holding.safe_until_s - self.game.world_time_s
-        whose = "Yours" if holding.stance == "own" else f"{holding.owner}'s"
-        if holding.is_raided:
-            return "It is being raided!", p.RED
-        if safe_s > 0:
-            return f"{whose}, safe for {duration(safe_s)}", p.MINT
-        return f"{whose}, open to raids", p.GOLD
 
     def _about(self, row: Row) -> str:
         if not isinstance(unit := row.subject, Thing):

@@ -35,7 +35,7 @@ def command_menu(game: Game) -> Popup:
     if destination := game.next_destination:
         rows.append(Row(f"Travel to {destination.name}", game.travel_on, game.key("travel")))
     if game.view.army:
-        rows.append(_recall_row(game))
+        rows.append(recall_row(game))
     return SlotMenu(game, "Command", rows)
 
 
@@ -43,7 +43,7 @@ def recall(game: Game) -> None:
     game.send(game.actions.recall, lesson="recalled")
 
 
-def _recall_row(game: Game) -> Row:
+def recall_row(game: Game) -> Row:
     about = "Collects all your units nearby, if no enemy is in view."
     return Row("Recall the army", partial(recall, game), game.key("recall"), about=about)
 
@@ -127,7 +127,7 @@ class Army(Menu):
             row = row_for(game, unit, partial(self._command, unit), f"{away} away")
             rows.append(row._replace(about=f"Out of sight, near {unit.x}, {unit.y}."))
         nobody = Row("None of your units is in the field", colour=p.STEEL, about="Deploy one from a slot.")
-        return [*rows, _recall_row(game) if rows else nobody, _give_up_row(game)]
+        return [*rows, recall_row(game) if rows else nobody, _give_up_row(game)]
 
     def _command(self, unit: Entity | Posting) -> None:
         game = self.game
