@@ -7,6 +7,7 @@ from pydantic import Field
 
 from shard.games.greed.content.schema import keys
 from shard.games.greed.content.schema.fields import Key, Level, Model, Name, Percent, Seconds, Text
+from shard.games.greed.content.schema.rares import RareBase, RareTurret
 
 Surface = Literal["ground", "rough", "water", "solid"]
 Price = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -19,6 +20,7 @@ class Rules(Model):
     queued_commands: int = Field(ge=1, le=6)
     ally_wake_radius: int = Field(ge=1, le=24)
     pursuit_ms: int = Field(ge=0, le=60_000)
+    alert_steps: int = Field(default=8, ge=1, le=24)
     height_percent: int = Field(ge=0, le=14)  # Seven levels below must stay above -100%.
     flank_percent: Percent
     support_percent: int = Field(ge=0, le=24)  # Four teammates must stay below 100%.
@@ -73,6 +75,7 @@ class Tile(Model):
     surface: Surface
     attack_percent: int = Field(default=0, ge=-50, le=50)
     defence_percent: int = Field(default=0, ge=-50, le=50)
+    speed_percent: int = Field(default=0, ge=0, le=100)
     safe: bool = False
     wild: bool = False
     colour: str = Field(default="#808080", pattern=r"^#[0-9a-fA-F]{6}$")
@@ -89,6 +92,7 @@ class Base(Model):
     climb: int = Field(ge=0, le=7)
     fixed: bool = False
     price: Price
+    rare: RareBase | None = None
 
 
 class Turret(Model):
@@ -101,6 +105,7 @@ class Turret(Model):
     repairs: bool = False
     explodes: bool = False
     price: Price
+    rare: RareTurret | None = None
 
 
 class Item(Model):
