@@ -96,6 +96,14 @@ def approach(ctx: Context, goal: Place, slack: int = 0) -> Command | None:
     return step_into(ctx, path[0])
 
 
+def is_behind_gate(ctx: Context, place: Place) -> bool:
+    """Whether the way there is through a gate or a teleporter, where units cannot follow the mech."""
+    landmarks = ctx.memory.known_map.landmarks
+    if not any(landmarks[place_of(each)].effect in ("gate", "teleporter") for each in ctx.triggers):
+        return False
+    return any(each in landmarks for each in search(ctx, place, 0, MAX_NEAR_SEARCH, opens_doors=False) or ())
+
+
 class Router:
     """Keeps its path from turn to turn, until the goal changes or something is seen to block it."""
 

@@ -5,11 +5,12 @@ from itertools import product
 from math import sqrt
 from typing import Literal
 
+from clients.python_bot.fights import close_enemies
 from clients.python_bot.navigation import Mobility, Place, place_of, places_in_reach, steps
 from clients.python_bot.pilots.appraisal import Unit
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
-from clients.python_bot.pilots.routes import approach, step_into
+from clients.python_bot.pilots.routes import approach, is_behind_gate, step_into
 from clients.python_bot.view import Entity, health
 from protocol.greed import Order
 from protocol.greed.notices import Thing
@@ -118,7 +119,7 @@ class Fight:
             goal = "foe", hostile.id
             if ctx.steps_to(hostile) <= reach:
                 return hostile
-            if memory.avoids(goal):
+            if memory.avoids(goal) or (hostile not in pressing and is_behind_gate(ctx, place_of(hostile))):
                 continue
             if not (hostile.id in engaged or approach(ctx, place_of(hostile), reach)):
                 memory.avoid(goal, 4)
@@ -247,8 +248,8 @@ def deployments(ctx: Context, unit: Thing, towards: Place) -> Candidates:
 
 
 def regroup(ctx: Context) -> Candidates:
-    """Recall the army. If an enemy forbids that, call the units in view back, and step on each."""
-    if ctx.allies:
+    """Recall the army and its spoils. If an enemy forbids that, call the units back, and step on each."""
+    if (ctx.allies or any(pile.owner for pile in ctx.piles)) and not close_enemies(ctx.view):
         yield do.recall()
     if len(ctx.allies) > 2:
         yield from (do.use(each) for each in ctx.view.slots if "recall" in ctx.appraiser.effects(each))

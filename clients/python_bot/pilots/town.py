@@ -6,7 +6,7 @@ from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import Router
 from clients.python_bot.view import health
-from protocol.greed.notices import Shop
+from protocol.greed.notices import Shop, Thing
 
 AMMO_WANTED = 1.5
 # It keeps this much for ammunition and repair kits.
@@ -15,6 +15,8 @@ RESERVE_CREDITS = 60
 WORTHWHILE_GAIN = 0.05
 SHOP_AGAIN_TURNS = 250
 TELEPORT_STEPS = 30
+# A beacon leads to the nearest village. Beyond this, that may be one which it has not seen.
+HOMING_STEPS = 120
 
 
 def buy_and_sell(ctx: Context, shop: Shop) -> Candidates:
@@ -26,8 +28,10 @@ def buy_and_sell(ctx: Context, shop: Shop) -> Candidates:
     wares = sorted((ware for ware in shop.wares if ware.price <= me.credits), key=lambda ware: ware.price)
     boxes = sum(appraiser.effects(each).get("ammunition", 0) for each in ctx.items) / 100
     kits = sum("repair" in appraiser.effects(each) for each in ctx.items)
+    beacons = sum("homing" in appraiser.effects(each) for each in ctx.items)
     for effect, is_short in (
         ("ammunition", upkeep.ammo_left(ctx) + boxes < AMMO_WANTED),
+        ("homing", me.credits > 4 * RESERVE_CREDITS and not beacons),
         ("repair", kits < min(upkeep.REPAIR_KITS, 1 + me.level // 2)),
     ):
         if is_short:
@@ -43,6 +47,11 @@ def buy_and_sell(ctx: Context, shop: Shop) -> Candidates:
         yield do.buy(shop, max(gains)[1])
 
 
+def _is_of_use(ctx: Context, thing: Thing) -> bool:
+    effects = ctx.appraiser.effects(thing)
+    return ctx.appraiser.is_soldier(thing) or "ammunition" in effects or "repair" in effects
+
+
 def fitness(ctx: Context) -> float:
     """The share of its HP that the mech has, or its army if that is worse off."""
     soldiers = [unit for unit in ctx.units if ctx.appraiser.is_soldier(unit)]
@@ -55,12 +64,16 @@ class Town:
         self._router = router
         self._teleporters: set[Place] = set()
         self._visiting: Place | None = None
+        self._useless_shops: set[str | None] = set()
+        """The kinds that it has found to sell neither soldiers nor supplies."""
 
     def use_shop(self, ctx: Context) -> Candidates:
         if shop := ctx.view.shop:
             yield from buy_and_sell(ctx, shop)
             if stall := ctx.view.entities.get(shop.id):
                 ctx.memory.avoid(("visit", place_of(stall)), SHOP_AGAIN_TURNS)
+                if shop.wares and not any(_is_of_use(ctx, ware.thing) for ware in shop.wares):
+                    self._useless_shops.add(stall.trigger)
 
     def note_teleporters(self, ctx: Context) -> None:
         dialogue = ctx.view.dialogue
@@ -91,8 +104,8 @@ class Town:
                 return fitness(ctx) < 0.95
             case "teleporter" if landmark and landmark.is_in_village:
                 return shops and place not in self._teleporters
-            case "shop":
-                return shops
+            case "shop" if landmark:
+                return shops and landmark.key not in self._useless_shops
             case "chest":
                 return shops and place not in ctx.view.quests.opened
         return False
@@ -112,7 +125,8 @@ class Town:
                 yield from self._router.walk(ctx, shop)
 
     def go_to(self, ctx: Context, goal: Place, slack: int = 0) -> Candidates:
-        """Walk, or take a teleporter if that saves enough."""
+        """Walk, or take a homing beacon or a teleporter if that saves enough."""
+        yield from self._home_towards(ctx, goal)
         if len(self._teleporters) > 1:
             entry, far_end = (
                 min(self._teleporters, key=lambda place: (steps(place, end), place))
@@ -124,3 +138,10 @@ class Town:
                     yield do.answer(dialogue.places.index(far_end))
                 yield from self._router.walk(ctx, entry)
         yield from self._router.walk(ctx, goal, slack)
+
+    def _home_towards(self, ctx: Context, goal: Place) -> Candidates:
+        village = min(self._teleporters, key=lambda place: (steps(place, ctx.here), place), default=None)
+        if village is None or ctx.view.army or steps(village, ctx.here) > HOMING_STEPS:
+            return
+        if steps(village, goal) + TELEPORT_STEPS < steps(ctx.here, goal):
+            yield from (do.use(each) for each in ctx.view.slots if "homing" in ctx.appraiser.effects(each))

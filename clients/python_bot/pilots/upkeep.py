@@ -13,6 +13,7 @@ from protocol.greed.notices import Thing
 REPAIR_KITS = 5
 # Each further item makes the slots less likely to draw a unit.
 BATTLE_ITEMS = 3
+BEACONS = 2
 # For each place in the field, since each kind of enemy wants other units there.
 UNITS_PER_PLACE = 3
 PREPARING_STEPS = 12
@@ -40,7 +41,7 @@ def spare_units(ctx: Context) -> list[Thing]:
 
 
 def spare_items(ctx: Context) -> list[Thing]:
-    room = Counter(repair=REPAIR_KITS + 2, battle=BATTLE_ITEMS, soon=len(ctx.items))
+    room = Counter(repair=REPAIR_KITS + 2, battle=BATTLE_ITEMS, homing=BEACONS, soon=len(ctx.items))
     spare = []
     for thing in sorted(ctx.items, key=lambda thing: (-ctx.appraiser.price(thing), thing.id)):
         purpose = _purpose(ctx, thing)
@@ -54,6 +55,8 @@ def _purpose(ctx: Context, thing: Thing) -> str:
     item = ctx.appraiser.item(thing)
     if "repair" in item["effects"]:
         return "repair"
+    if "homing" in item["effects"]:
+        return "homing"
     if _is_for_now(ctx, thing):
         return "soon"
     is_for_battle = item["harmful"] or (
@@ -162,7 +165,7 @@ def _need_in_peace(ctx: Context) -> Callable[[Thing], float]:
         if thing is kit:
             return 4
         if thing.item:
-            return 2 * _is_for_now(ctx, thing)
+            return 2 * (_purpose(ctx, thing) == "homing" or _is_for_now(ctx, thing))
         return 2 if kit and _needs_repair(ctx, thing) else float(ctx.appraiser.is_soldier(thing))
 
     return need
