@@ -124,6 +124,18 @@ cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
             take_from(game, unit, pile)
 
 
+cdef bint gather_claims(Game* game, Entity* mech) noexcept nogil:
+    """Pick up the piles in view that are reserved for a mech. Returns whether there were any."""
+    cdef Entity* pile
+    cdef bint has_found = False
+    list_entities(game, mech.x, mech.y, VIEW_RADIUS, 1U << KIND_LOOT)
+    for pile in game.affected.items[:game.affected.count]:
+        if not pile.ghost and <uint64_t>get_owner(pile.fields) == mech.id:
+            take_from(game, mech, pile)
+            has_found = True
+    return has_found
+
+
 cdef void list_entities(Game* game, int x, int y, int radius, uint32_t kinds) noexcept nogil:
     """List entities in `game.affected`, by id. Unlike a scan, the list outlasts their coming and going."""
     cdef GridEntry* entry

@@ -18,7 +18,7 @@ SHOWN = {
 SHOWN_OF_BOSS: IncEx = {
     "title": True,
     "strength_percent": True,
-    "phases": {"__all__": {"from_percent", "hint"}},
+    "phases": {"__all__": {"from_percent": True, "hint": True}},
 }
 SHOWN_RULES = {"alert_steps", "ram_strength", "speed_percent_per_level", "strength_percent_per_level"}
 
