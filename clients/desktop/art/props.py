@@ -158,16 +158,16 @@ TRIGGERS: dict[str, Model] = {
     + box((0, 0.3, 8), (8, 2.6, 1), p.BARK)
     + box((-1, 0.6, 11), (6, 2.6, 1), p.BARK),
     "notice_board": pair(box((6.5, 0, 0), (2, 2, 16), p.BARK))
-    + box((0, 0, 5), (12, 1.6, 10), p.EARTH)
-    + box((0, 0, 15), (17, 5, 3), p.BRICK, top=(1, 0.1))
+    + box((0, -5, 4), (13, 1.6, 10), p.EARTH, lean=5)
+    + box((0, 1, 15), (17, 3, 2), p.BRICK, top=(1, 0.1))
     + [
         face
         for x, z, colour in ((-3.6, 8, p.WHITE), (0, 7, p.GOLD), (3.6, 8.5, p.WHITE))
-        for face in box((x, 0, z), (2.8, 2, 5), colour)
+        for face in box((x, z / 2 - 7.6, z - 0.5), (2.8, 2, 5), colour, lean=2.5)
     ],
     "flag": _FLAGPOLE
-    + box((7.5, 0, 17), (14, 1.4, 12), TINT, lean=1.5)
-    + box((7.5, 0.6, 21), (4, 2.6, 4), p.WHITE, lean=0.5),
+    + box((7.5, -5, 20), (14, 1.4, 8), TINT, lean=6)
+    + box((7.5, -3.8, 22.8), (4, 2.6, 3), p.WHITE, lean=2.2),
     "wild_flag": _FLAGPOLE
     + [f for z, w in ((25, 12), (21, 7), (17, 10)) for f in box((w / 2, 0, z), (w, 1.4, 3.6), p.SILVER)],
     "person": _PERSON,

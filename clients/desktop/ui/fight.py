@@ -15,8 +15,9 @@ from clients.desktop.scene.effects import SHOT_S
 from clients.desktop.ui.widgets import badge, rare_mark
 from clients.python_bot import Intent, Kind
 
-# All bars float at one height, in tiles, so that those of a crowd form rows and never overlap.
+# All bars but a giant's float at one height, in tiles, so that those of a crowd form rows and never overlap.
 _BAR_HEIGHT, _BODY_HEIGHT = 0.55, 0.3
+_GIANT_HEIGHT = 1.25
 _FOE_SHOT, _FRIEND_SHOT = p.from_hex("ff6a4d"), p.from_hex("8fe3ff")
 # In tiles: an arrow's gaps at its source and its target, and how far it keeps right of one that comes back.
 _TAIL_GAP, _TIP_GAP, _KEEP_RIGHT = 0.05, 0.24, 0.16
@@ -33,7 +34,9 @@ def draw_fight(game: Game, canvas: Canvas) -> None:
 
 def bar_places(game: Game, canvas: Canvas, actors: list[Actor]) -> list[list[float]]:
     camera = game.scene.camera
-    points = camera.project([(each.x, each.y, each.z + _BAR_HEIGHT) for each in actors])
+    points = camera.project(
+        [(a.x, a.y, a.z + (a.top if a.top > _GIANT_HEIGHT else _BAR_HEIGHT)) for a in actors]
+    )
     places: list[list[float]] = ((points - (0, 0.27 * camera.tile_pixels)).round() / canvas.scale).tolist()
     return places
 

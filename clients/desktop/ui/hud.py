@@ -140,7 +140,9 @@ class Hud:
         things = {thing.slot: thing for thing in game.view.slots}
         left, top = (canvas.width - me.slots * (_SLOT + 4) + 4) // 2, canvas.height - _SLOT - 6
         ready, foe = me.deployments - me.deployed, next(iter(game.scene.foes), None)
-        if foe and not game.panels and any(each.base for each in things.values()):
+        if warning := barrage_warning(game.view):
+            banner(canvas, warning, top - 23, p.ORANGE)
+        elif foe and not game.panels and any(each.base for each in things.values()):
             name = game.view.content("bases", foe.base)["name"]
             tag(canvas, f"Against the nearest: {name}", canvas.width // 2, top - 13, p.SILVER)
         for number in range(1, me.slots + 1):
@@ -174,9 +176,7 @@ class Hud:
     def _draw_clock(self, canvas: Canvas, top: float) -> float:
         """Returns where a hint would go."""
         game, middle = self._game, canvas.width // 2
-        if warning := barrage_warning(game.view):
-            banner(canvas, warning, top, p.ORANGE)
-        elif game.view.me.rival:
+        if game.view.me.rival:
             banner(canvas, "In a fight with a player", top, p.RED)
         elif not game.prediction.unconfirmed and game.now - game.turn_ended_at > _PAUSED_AFTER_S:
             backdrop(canvas, Box(middle - 40, top, 80, 15), opacity=0.8)

@@ -81,7 +81,7 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
         if entity.count > 1:
             canvas.text(f"x{entity.count}", x + 6, y + 4)
         if entity.trigger and (label := _standing_label(view, entity)):
-            tag(canvas, label[0], x, y - 14, label[1])
+            tag(canvas, label[0], x, y - 14 - 5 * is_flag(view, entity), label[1])
             if entity is nearest and (goods := view.content("triggers", entity.trigger).get("sells")):
                 tag(canvas, sentence(goods), x, y - 26, p.SILVER)
         elif entity is nearest:
