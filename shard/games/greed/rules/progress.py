@@ -7,10 +7,12 @@ import msgpack
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from core_ext.greed.core import GreedCore
+from protocol.greed.notices import Report
 from protocol.names import key_of_name
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.limits import MAX_IDLE_COMMANDS
+from shard.games.greed.rules.contract_offers import Contract, OfferId
 from shard.grid.messages import Arrive
 from store.accounts.admin_actions import FOR_EVER_S
 
@@ -29,6 +31,11 @@ class Progress(BaseModel):
     """The kinds of chest that they have opened, and below, the places of those chests."""
     opened: list[int] = Field(default_factory=list)
     teleporters: list[int] = Field(default_factory=list)
+    contracts: list[Contract] = Field(default_factory=list)
+    taken: list[OfferId] = Field(default_factory=list)
+    """The contracts that they have lately taken, which no board offers them again."""
+    trophies: list[str] = Field(default_factory=list)
+    """The bosses whose rare they have been given."""
     ignored: list[str] = Field(default_factory=list)
     ignored_digests: list[int] = Field(default_factory=list)
     """One for each name, since folding a hundred of them for each use would be slow."""
@@ -36,6 +43,11 @@ class Progress(BaseModel):
     """When they sent their latest reports."""
     muted_until_s: int = Field(default=0, le=FOR_EVER_S)
     mute_number: int = 0
+    holdings: list[tuple[int, int]] = Field(default_factory=list)
+    """The place of each flag, and the id of the tenure."""
+    reports: list[Report] = Field(default_factory=list)
+    """Of holdings, the newest first."""
+    unread_reports: int = 0
     clan_name: str = ""
     """This and the next two are copies of what the store has."""
     clan_tag: str = ""
@@ -82,6 +94,7 @@ def has_progress(scratch: GreedCore, content: Content, record: bytes) -> bool:
         or (mech["base"], mech["turret"]) != (rules.starter_base, rules.starter_turret)
         or mech["last_command"] > MAX_IDLE_COMMANDS
         or notes.finished
+        or notes.holdings
         or notes.opened
         or notes.teleporters
     )
