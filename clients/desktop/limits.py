@@ -8,8 +8,10 @@ MAX_TYPED_NAME = 100
 MAX_FRAME_STEP_S = 0.1
 # A longer move is a teleport, and is not animated.
 MAX_GLIDE_TILES = 10
-# These two keep the frame rate up in a large battle.
-MAX_SPARKS = 240
+# These keep the frame rate up in a large battle. The oldest go first.
+MAX_SPARKS = 120
+MAX_TALLIES = 48
+MAX_VOLLEYS = 32
 MAX_CAPTIONS = 30
 # The oldest is dropped: the log has said it too.
 MAX_WAITING_BANNERS = 4

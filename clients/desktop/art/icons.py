@@ -36,14 +36,14 @@ _SHEETS = {
 ####### ###.### ##..... ..###.. ...#.#. .#...#. ##.#.## ....... .##.##.
 ...#... ###.### ##..... ...#... ...#... ..###.. .#####. ...##.. .##.##.
 """,
-    "strong even weak rare": """
-...#... ....... ....... ...#...
-..###.. ####### ####### ..###..
-..###.. ####### ####### .#####.
-.#####. ....... .#####. #######
-.#####. ####### .#####. .#####.
-####### ####### ..###.. ..###..
-####### ....... ...#... ...#...
+    "strong even weak rare attack": """
+...#... ....... ....... ...#... #
+..###.. ####### ####### ..###.. #
+..###.. ####### ####### .#####. #
+.#####. ....... .#####. ####### #
+.#####. ####### .#####. .#####. .
+####### ####### ..###.. ..###.. #
+####### ....... ...#... ...#... .
 """,
 }
 SYMBOLS = {
@@ -63,10 +63,10 @@ def stamp(mask: Mask, colour: p.Colour = (1, 1, 1)) -> Pixels:
     return pixels
 
 
-def tally(text: str, colour: p.Colour, back: p.Colour) -> Pixels:
-    """Digits on a plate, to be read over a fight."""
+def tally(text: str, colour: p.Colour, side: p.Colour) -> Pixels:
+    """Digits on a dark plate of a side's colour, to be read over a fight."""
     mask = np.pad(np.hstack([np.pad(GLYPHS[each][:7], ((0, 0), (0, 1))) for each in text])[:, :-1], 1)
-    pixels = filled(np.pad(np.ones_like(mask), 1), back)
+    pixels = filled(np.pad(np.ones_like(mask), 1), p.mix(side, p.INK, 0.55))
     pixels[1:-1, 1:-1][mask] = opaque(colour)
     return outlined(pixels)
 

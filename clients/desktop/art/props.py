@@ -234,7 +234,7 @@ OTHERS: dict[str, Model] = {
     "spark": plate((0, 0, 0), 18, 20, TINT),
     "ball": drum((0, 0, -7), 5, 7, TINT, top=1.7) + drum((0, 0, 0), 8.5, 7, TINT, top=0.55),
     "disc": drum((0, 0, 0), 8.4, 0.2, TINT)[6:],
-    "round_pad": drum((0, 0, 0), 8.2, 0.2, 0.7, sides=8)[8:],
+    "round_pad": drum((0, 0, 0), 8.6, 0.2, 0.7)[6:],
     "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.62),
     "hazard": plate((0, 0, 0.3), 15, 15, TINT)
     + [face for degrees in (45, 135) for face in placed(plate((0, 0, 0.4), 16, 2, p.INK), degrees=degrees)],

@@ -1,6 +1,5 @@
 """Flat drawing over the world, all in one call. Its pixels are a whole number of screen pixels."""
 
-import struct
 from collections.abc import Callable, Hashable
 from typing import Literal, NamedTuple
 
@@ -54,6 +53,7 @@ class Hotspot(NamedTuple):
 
 Align = Literal["left", "centre", "right"]
 Region = tuple[int, int, int, int]
+Recipe = tuple[Callable[..., Pixels], *tuple[Hashable, ...]]
 
 
 class Canvas:
@@ -84,9 +84,7 @@ class Canvas:
         self._shelf = (2, 0, 2)
 
     def finish(self) -> None:
-        rows = np.frombuffer(struct.pack(f"{len(self._floats)}f", *self._floats), np.float32).reshape(
-            -1, 1, 12
-        )
+        rows = gpu.packed(self._floats).reshape(-1, 1, 12)
         corners = np.round(rows[..., 0:2] * self.scale) + np.round(rows[..., 2:4] * self.scale) * _CORNERS
         texels = (rows[..., 4:6] + rows[..., 6:8] * _CORNERS) / _ATLAS
         gl.glViewport(0, 0, *self._screen)
@@ -124,10 +122,11 @@ class Canvas:
         self, key: Hashable, make: Callable[[], Pixels], x: float, y: float, scale: float = 1
     ) -> None:
         """Draw a picture by its middle. It is made only when its key is new."""
-        region = self._regions.get(key) or self._store(key, make())
-        _, _, width, height = region
-        left, top = x - width // 2 * scale, y - height // 2 * scale
-        self._floats += (left, top, width * scale, height * scale, *region, *_UNTINTED)
+        self._blit(self._regions.get(key) or self._store(key, make()), x, y, scale)
+
+    def sprite(self, recipe: Recipe, x: float, y: float, scale: float = 1) -> None:
+        """As `picture`, for one that is made by a function and its arguments, which are also its key."""
+        self._blit(self._regions.get(recipe) or self._store(recipe, recipe[0](*recipe[1:])), x, y, scale)
 
     def repaint(self, key: Hashable, pixels: Pixels) -> None:
         """Replace a picture with another of its size."""
@@ -192,6 +191,11 @@ class Canvas:
         return next(
             (s for s in reversed(self._hotspots) if s.box.holds(x / self.scale, y / self.scale)), None
         )
+
+    def _blit(self, region: Region, x: float, y: float, scale: float) -> None:
+        _, _, width, height = region
+        left, top = x - width // 2 * scale, y - height // 2 * scale
+        self._floats += (left, top, width * scale, height * scale, *region, *_UNTINTED)
 
     def _fitting(self, text: str, width: float) -> int:
         for count, character in enumerate(text):

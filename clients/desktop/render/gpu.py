@@ -1,6 +1,7 @@
 """Thin wrappers over the OpenGL objects that the renderer needs."""
 
 import ctypes
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,13 +10,18 @@ from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from clients.desktop.art.shapes import Pixels
+from clients.desktop.art.shapes import Floats, Pixels
 from clients.desktop.limits import MAX_QUADS
 
 
 def program(vertex: str, fragment: str) -> ShaderProgram:
     header = "#version 330 core\n"
     return ShaderProgram(Shader(header + vertex, "vertex"), Shader(header + fragment, "fragment"))
+
+
+def packed(numbers: list[float]) -> Floats:
+    """Three times as fast as numpy's own conversion."""
+    return np.frombuffer(struct.pack(f"{len(numbers)}f", *numbers), np.float32)
 
 
 def _generate(function: Any) -> int:

@@ -21,7 +21,7 @@ from clients.desktop.scene.patches import Patch
 # How far towards the eye each is drawn, in tiles: a tree must not hide a unit, nor the ground a mark.
 _UNIT_PULL, _MARK_PULL = 0.9, 0.05
 # In square sixteenths. The edge of a wing or the mouth of a barrel costs as much to draw as a side.
-_SMALLEST_UNIT_SIDE = 4.5
+_SMALLEST_UNIT_SIDE = 6.5
 
 
 class Renderer:
@@ -114,7 +114,10 @@ class Renderer:
         self._model_program["eye"] = (*camera.eye, pull)
         self._model_program.use()
         self._models.bind()
-        batches = [np.asarray(each, np.float32).reshape(-1, INSTANCE_FLOATS) for each in layer.values()]
+        batches = [
+            (gpu.packed(each) if isinstance(each, list) else each).reshape(-1, INSTANCE_FLOATS)
+            for each in layer.values()
+        ]
         self._instances.fill(np.concatenate(batches))
         first = 0
         for name, batch in zip(layer, batches, strict=True):

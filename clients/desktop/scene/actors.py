@@ -13,7 +13,7 @@ from clients.python_bot.view import health
 UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE)
 
 # The mech goes first, then allies, then enemies, so close together that a turn's animations overlap.
-_DELAYS_S = {Kind.ALLY: 0.05, Kind.HOSTILE: 0.1}
+_DELAYS_S: dict[int, float] = {Kind.ALLY: 0.05, Kind.HOSTILE: 0.1}
 _QUARTER = math.pi / 2
 # A unit is smaller than its tile, so that a crowd has gaps and each shows the colour that it stands on.
 _SIZE = 0.82
@@ -21,7 +21,7 @@ _GARRISONS = {"own": palette.PARTY, "friendly": palette.PARTY}
 
 
 def delay_of(entity: Entity | None) -> float:
-    return _DELAYS_S.get(Kind(entity.kind), 0) if entity and entity.kind in UNITS else 0
+    return _DELAYS_S.get(entity.kind, 0) if entity else 0
 
 
 def is_mine(view: View, entity: Entity) -> bool:

@@ -1,7 +1,9 @@
 """Who has just hit whom, and what each unit lost in all. It stays to be read while the player thinks."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
+from clients.desktop.limits import MAX_TALLIES, MAX_VOLLEYS
 from clients.desktop.scene.actors import Actor
 
 SHOWN_S = 4.0
@@ -33,6 +35,17 @@ class Volley:
     targets: list[Actor]
 
 
+Record = TypeVar("Record", Tally, Volley)
+
+
+def _keep(records: dict[int, Record], unit: Actor, record: Record, most: int) -> Record:
+    records.pop(unit.entity.id, None)
+    records[unit.entity.id] = record
+    if len(records) > most:
+        del records[next(iter(records))]
+    return record
+
+
 class Blows:
     def __init__(self) -> None:
         self.tallies: dict[int, Tally] = {}
@@ -53,13 +66,15 @@ class Blows:
         now = self._now
         tally = self.tallies.get(target.entity.id)
         if tally is None or now - tally.arrived_at > self._summed_s:
-            tally = self.tallies[target.entity.id] = Tally(target, now, now + delay_s)
+            tally = _keep(self.tallies, target, Tally(target, now, now + delay_s), MAX_TALLIES)
         tally.change += change
         if source is None or source is target:
             return
         volley = self.volleys.get(source.entity.id)
         if volley is None or now - volley.arrived_at > self._summed_s:
-            volley = self.volleys[source.entity.id] = Volley(source, now, now + delay_s, change > 0, [])
+            volley = _keep(
+                self.volleys, source, Volley(source, now, now + delay_s, change > 0, []), MAX_VOLLEYS
+            )
         if target not in volley.targets:
             volley.targets.append(target)
 

@@ -62,7 +62,8 @@ class Effects:
             heapq.heappop(self._due)[2]()
         while self.captions and self.captions[0].born + CAPTION_S < now:
             self.captions.popleft()
-        self._sparks = deque((each for each in self._sparks if each.born + each.life > now), MAX_SPARKS)
+        while self._sparks and self._sparks[0].born + self._sparks[0].life < now:
+            self._sparks.popleft()
 
     def caption(self, text: str, at: Point, colour: p.Colour) -> None:
         crowd = sum(

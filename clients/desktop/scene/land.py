@@ -32,6 +32,8 @@ class Land:
         self._built: dict[Place, Patch] = {}
         self._stale: set[Place] = set()
         self._scenery: dict[ModelName, Floats] = {}
+        self._culled: dict[ModelName, Floats] = {}
+        self._culled_for: object = None
         self._rechecks = 0
         self.patches: list[Patch] = []
         self.revision = 0
@@ -69,14 +71,21 @@ class Land:
             self._stale |= self._built.keys()
 
     def scenery(self, camera: Camera) -> dict[ModelName, Floats]:
-        """The instances that may be on the screen."""
+        """The instances that may be on the screen. The slack covers a camera that has barely moved."""
+        pose = camera.x * 3, camera.y * 3, camera.z * 3, camera.yaw * 50, camera.tile_pixels
+        key = (*map(round, pose), camera.slanted, camera.width, camera.height, self.patches)
+        if key != self._culled_for:
+            self._culled_for, self._culled = key, self._cull(camera)
+        return self._culled
+
+    def _cull(self, camera: Camera) -> dict[ModelName, Floats]:
         shown = {}
         middle = np.array([camera.width, camera.height]) / 2
         for name, instances in self._scenery.items():
             if camera.slanted or name[0] not in ("cliff", "brink"):
                 lifted = instances.copy()
                 lifted[:, 2] *= camera.level_height
-                slack = camera.tile_pixels * (5 if name[0] == "house" else 1.5)
+                slack = camera.tile_pixels * (5 if name[0] == "house" else 1.8)
                 visible = (abs(camera.project(lifted[:, :3]) - middle) < middle + slack).all(axis=1)
                 if visible.any():
                     shown[name] = lifted[visible]

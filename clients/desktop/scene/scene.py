@@ -18,7 +18,7 @@ from clients.desktop.scene.frame import BASE_RANK, Frame, Layer
 from clients.desktop.scene.land import Land
 from clients.desktop.scene.places import STANCE_COLOURS, holding_of
 from clients.desktop.scene.threats import combatants, covered_tiles
-from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, enemies, notices
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, enemies, gun_range, notices
 from clients.python_bot.navigation import OFFSETS, Place
 
 _EARSHOT = 14
@@ -43,6 +43,7 @@ class Scene:
         self.foes: list[Entity] = []
         """The nearest first."""
         self.fight: list[Point] = []
+        """The places of those in a fight with the player."""
         self.framed: list[Place] = []
         """What a panel wants on the screen."""
         self._threat_marks: Layer = defaultdict(list)
@@ -88,25 +89,26 @@ class Scene:
         if now - self._surveyed_at >= _SURVEY_S:
             self._surveyed_at = now
             self.land.learn_villages(self.fixtures)
-            self._survey(my_place)
+            self._survey()
         me = actors[mech.id]
         shown = [self.ground(*each) for each in self.framed]
         if not (shown or self.camera.is_zoomed_in):
             shown = self.fight
         self.camera.follow(me.x, me.y, me.z, heading, seconds, shown)
 
-    def _survey(self, my_place: Place) -> None:
+    def _survey(self) -> None:
         """Find the foes, what they threaten, and those that the camera must show."""
-        view = self.view
-        self.mechs = [each for each in view.entities.values() if each.kind == Kind.MECH]
-        self.foes = foes = enemies(view)
-        self.fight = [self.ground(each.x, each.y) for each in combatants(view, foes)]
-        guns = [(each.x, each.y, each.turret, each.powerup) for each in foes]
-        state = my_place, self.camera.slanted, self.land.revision, guns
-        if state != self._surveyed:
-            self._surveyed, marks = state, Frame(0, (0, 0, 0), [], {})
-            self.outline(marks, covered_tiles(view, foes), p.HOSTILE, "dot", 0.5)
-            self._threat_marks = marks.marks
+        view, units = self.view, [each for each in self.view.entities.values() if each.kind in UNITS]
+        self.mechs, self.foes = [each for each in units if each.kind == Kind.MECH], enemies(view)
+        guns = [(each.x, each.y, each.target, each.turret, each.powerup) for each in units]
+        state = self.camera.slanted, self.land.revision, len(self.foes), guns
+        if state == self._surveyed:
+            return
+        self._surveyed, marks = state, Frame(0, (0, 0, 0), [], {})
+        ranges = [(each, *gun_range(view, each)) for each in self.foes]
+        self.fight = [self.ground(each.x, each.y) for each in combatants(view, ranges)]
+        self.outline(marks, covered_tiles(view, ranges), p.HOSTILE, "dot", 0.5)
+        self._threat_marks = marks.marks
 
     def outline(
         self, frame: Frame, places: Set[Place], colour: p.Colour, filling: str, opacity: float

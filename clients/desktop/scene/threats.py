@@ -1,38 +1,27 @@
 """What the guns in view can reach."""
 
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clients.desktop.scene.actors import is_mine
-from clients.python_bot import Entity, View
+from clients.python_bot import Entity, View, gun_range
 from clients.python_bot.navigation import Place, place_of, steps
 
-
-def gun_range(view: View, unit: Entity) -> tuple[int, int]:
-    """The fewest and the most steps at which it can strike. A wall's range is empty."""
-    effects = view.content("items", unit.powerup)["effects"] if unit.powerup else {}
-    turret = view.content("turrets", unit.turret) if unit.turret else None
-    if "stun" in effects or (turret is None and view.content("bases", unit.base)["fixed"]):
-        return 1, 0
-    if turret is None or turret["repairs"] or "jammed" in effects:
-        return 1, 1
-    return turret["min_range"], turret["max_range"] + effects.get("range", 0)
+Gun = tuple[Entity, int, int]
+"""A unit, with the fewest and the most steps at which it strikes."""
 
 
-def combatants(view: View, foes: list[Entity]) -> list[Entity]:
+def combatants(view: View, foes: list[Gun]) -> list[Entity]:
     """The foes within a step of trading shots with the mech, and all that fight with or for its army."""
     me, reach = place_of(view.me), gun_range(view, view.me)[1]
     army = {key: each for key, each in view.entities.items() if is_mine(view, each)}
     targets = {each.target for each in army.values()}
     engaged = [
         each
-        for each in foes
-        if each.target in army
-        or each.id in targets
-        or steps(place_of(each), me) <= max(reach, gun_range(view, each)[1]) + 1
+        for each, _, far in foes
+        if each.target in army or each.id in targets or steps(place_of(each), me) <= max(reach, far) + 1
     ]
     return engaged and engaged + [each for each in army.values() if each.target]
 
@@ -44,10 +33,10 @@ def _diamond(near: int, far: int) -> NDArray[np.intp]:
     return np.asarray(offsets[(near <= steps) & (steps <= far)], np.intp)
 
 
-def covered_tiles(view: View, units: Iterable[Entity]) -> set[Place]:
+def covered_tiles(view: View, guns: list[Gun]) -> set[Place]:
     """The tiles in view, where something could stand, that any of these could strike without a step."""
     radius, middle = view.catalog["view_radius"], (view.me.x, view.me.y)
-    reached = [_diamond(*gun_range(view, each)) + np.subtract((each.x, each.y), middle) for each in units]
+    reached = [_diamond(near, far) + np.subtract((each.x, each.y), middle) for each, near, far in guns]
     if not reached:
         return set()
     offsets = np.concatenate(reached)

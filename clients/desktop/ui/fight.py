@@ -1,12 +1,9 @@
 """A fight, drawn over all sprites: an arrow for each shot, bars, and one number for each unit."""
 
-from functools import partial
-
 import numpy as np
 
 from clients.desktop.art import icons
 from clients.desktop.art import palette as p
-from clients.desktop.art.font import GLYPHS
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.scene.actors import Actor, is_foe
@@ -41,9 +38,9 @@ def bar_places(game: Game, canvas: Canvas, actors: list[Actor]) -> list[list[flo
     return places
 
 
-def _dot(canvas: Canvas, tile: float, tile_dots: int) -> float:
-    """The size for pixel art that is meant for a tile of so many dots. It is whole pixels of the screen."""
-    return max(1, round(tile * canvas.scale / tile_dots)) / canvas.scale
+def _dot(canvas: Canvas, tile: float, step: int) -> float:
+    """The size of a dot of pixel art: whole pixels of the screen, and one more for each `step` in a tile."""
+    return (1 + tile * canvas.scale // step) / canvas.scale
 
 
 def _draw_arrows(game: Game, canvas: Canvas, tile: float) -> None:
@@ -79,43 +76,34 @@ def _draw_arrows(game: Game, canvas: Canvas, tile: float) -> None:
 
 def _draw_bars(game: Game, canvas: Canvas, tile: float) -> None:
     view, actors = game.view, list(game.scene.actors.values())
-    dot = _dot(canvas, tile, 31)
+    dot = _dot(canvas, tile, 42)
     width = round(tile * 0.33 / dot) * 2
     for actor, (x, y) in zip(actors, bar_places(game, canvas, actors), strict=True):
         entity = actor.entity
         if not (-20 < x < canvas.width + 20 and -20 < y < canvas.height + 20):
             continue
         if entity.kind != Kind.MECH:
-            colour = p.GOLD if actor.acts_next else p.SILVER
-            readiness = width, width * entity.readiness // 100, colour, 1, actor.moves_at_once
-            canvas.picture(readiness, partial(icons.gauge, *readiness), x, y + 2 * dot, dot)
-            if entity.intent == Intent.ATTACK and actor.acts_next:
-                canvas.picture(
-                    ("!", p.GOLD),
-                    partial(icons.stamp, GLYPHS["!"], p.GOLD),
-                    x - (width / 2 + 2) * dot,
-                    y,
-                    dot,
-                )
-        health = width, max(1, round(width * actor.health)), actor.tint, 2
-        canvas.picture(health, partial(icons.gauge, *health), x, y, dot)
+            full, colour = width * entity.readiness // 100, p.GOLD if actor.acts_next else p.SILVER
+            canvas.sprite((icons.gauge, width, full, colour, 1, actor.moves_at_once), x, y + 2 * dot, dot)
+            if actor.acts_next and entity.intent == Intent.ATTACK:
+                canvas.sprite((icons.sign, "attack", p.GOLD), x - (width / 2 + 2) * dot, y, dot)
+        canvas.sprite((icons.gauge, width, round(width * actor.health) or 1, actor.tint, 2), x, y, dot)
         if actor.is_rare:
-            rare_mark(canvas, x - width / 2 * dot, y + 8 * dot, _dot(canvas, tile, 44))
+            rare_mark(canvas, x - width / 2 * dot, y + 8 * dot, _dot(canvas, tile, 60))
         if entity.powerup:
-            badge(canvas, view, entity.powerup, x + (width / 2 + 3) * dot, y, _dot(canvas, tile, 56))
+            badge(canvas, view, entity.powerup, x + (width / 2 + 3) * dot, y, _dot(canvas, tile, 80))
 
 
 def _draw_tallies(game: Game, canvas: Canvas, tile: float) -> None:
     tallies = [each for each in game.scene.blows.tallies.values() if each.lands_at <= game.now]
-    dot = _dot(canvas, tile, 31)
+    dot = _dot(canvas, tile, 42)
     points = game.scene.camera.project(
         [(each.unit.x, each.unit.y, each.unit.z + _BODY_HEIGHT) for each in tallies]
     )
     for tally, (x, y) in zip(tallies, (points.round() / canvas.scale).tolist(), strict=True):
+        tint = tally.unit.tint
         if tally.is_fatal:
-            tint = tally.unit.tint
-            canvas.picture(("wreck", tint), partial(icons.wreck, tint), x, y, dot)
+            canvas.sprite((icons.wreck, tint), x, y, dot)
         if tally.change:
-            text = f"+{tally.change}" if tally.change > 0 else str(tally.change)
-            look = text, p.MINT if tally.change > 0 else p.WHITE, p.mix(tally.unit.tint, p.INK, 0.55)
-            canvas.picture(look, partial(icons.tally, *look), x, y + 2 * dot, dot)
+            colour = p.MINT if tally.change > 0 else p.WHITE
+            canvas.sprite((icons.tally, f"{tally.change:+}", colour, tint), x, y + 2 * dot, dot)

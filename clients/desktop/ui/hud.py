@@ -156,13 +156,12 @@ class Hud:
                 if thing.base:
                     health_bar(canvas, Box(box.x + 2, box.bottom - 6, _SLOT - 4, 4), thing)
                 elif (count := game.view.count(thing)) > 1:
-                    look = f"x{count}", p.WHITE, p.NIGHT
-                    canvas.picture(
-                        look, partial(icons.tally, *look), box.right - 3 * len(look[0]) - 2, box.bottom - 7
+                    label = f"x{count}"
+                    canvas.sprite(
+                        (icons.tally, label, p.WHITE, p.IRON), box.right - 3 * len(label) - 2, box.bottom - 7
                     )
             if verdict:
-                mark = partial(icons.sign, verdict, _VERDICT_COLOURS[verdict])
-                canvas.picture(("verdict", verdict), mark, box.right - 7, box.y + 6)
+                canvas.sprite((icons.sign, verdict, _VERDICT_COLOURS[verdict]), box.right - 7, box.y + 6)
             canvas.text(str(number), box.x + 3, box.y + 3, p.GOLD if thing else p.IRON)
         box = Box(left + me.slots * (_SLOT + 4), top + 5, 64, 29)
         backdrop(canvas, box, opacity=0.85)

@@ -19,11 +19,9 @@ def bearing(game: Game, place: Place) -> float:
     return math.atan2(place[1] - me.y, place[0] - me.x) - game.scene.camera.yaw
 
 
-def pointer(canvas: Canvas, x: float, y: float, angle: float, colour: p.Colour, scale: float = 1) -> None:
+def pointer(canvas: Canvas, x: float, y: float, angle: float, colour: p.Colour) -> None:
     step = round(angle / math.tau * _ANGLES) % _ANGLES
-    canvas.picture(
-        ("pointer", step, colour), lambda: icons.pointer(step * math.tau / _ANGLES, colour), x, y, scale
-    )
+    canvas.sprite((icons.pointer, step * math.tau / _ANGLES, colour), x, y)
 
 
 def draw_markers(game: Game, canvas: Canvas) -> None:

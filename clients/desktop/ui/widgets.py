@@ -78,7 +78,7 @@ def badge(canvas: Canvas, view: View, item: str, x: float, y: float, scale: floa
 
 
 def rare_mark(canvas: Canvas, x: float, y: float, scale: float = 1) -> None:
-    canvas.picture("rare", lambda: icons.sign("rare", p.GOLD), x, y, scale)
+    canvas.sprite((icons.sign, "rare", p.GOLD), x, y, scale)
 
 
 def icon(

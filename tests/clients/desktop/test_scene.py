@@ -12,7 +12,6 @@ from clients.desktop.scene.actors import tint_of
 from clients.desktop.scene.blows import SHOWN_S
 from clients.desktop.scene.frame import INSTANCE_FLOATS
 from clients.desktop.scene.places import holding_of
-from clients.desktop.scene.threats import covered_tiles
 from clients.desktop.ui.overlay import mark_ground
 from clients.desktop.ui.plates import barrage_warning, holding_lines
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, notices
@@ -22,6 +21,11 @@ from protocol.greed import pack_place
 
 FRAME_S = 0.05
 VILLAGE, FIELDS = (0, 0), (0, 40)
+
+
+def marked(frame, name):
+    floats = frame.marks[name,]
+    return set(zip(floats[::INSTANCE_FLOATS], floats[1::INSTANCE_FLOATS], strict=True))
 
 
 class Stage:
@@ -43,6 +47,10 @@ class Stage:
         for _ in range(round(seconds / FRAME_S)):
             self.game.now += FRAME_S
             self.scene.update(self.game.now, FRAME_S, place_of(self.view.me), (0, 0))
+
+    def dotted(self):
+        self.run(0.2)
+        return marked(self.scene.frame(), "dot")
 
     def tallies(self):
         return {key: each.change for key, each in self.scene.blows.tallies.items()}
@@ -85,11 +93,13 @@ def test_a_gun_threatens_the_tiles_within_its_range_and_a_wall_or_a_village_none
     stage = Stage()
     gun = stage.add(Kind.HOSTILE, 1, turret="howitzer")
     row = stage.view.content("turrets", "howitzer")
-    distances = {steps(each, place_of(gun)) for each in covered_tiles(stage.view, [gun])}
+    distances = {steps(each, place_of(gun)) for each in stage.dotted()}
     assert distances == set(range(row["min_range"], row["max_range"] + 1))
-    assert not covered_tiles(stage.view, [stage.add(Kind.HOSTILE, 2, base="wall", turret=None)])
+    gun.base, gun.turret = "wall", None
+    assert not stage.dotted()
     village = Stage(VILLAGE)
-    assert not covered_tiles(village.view, [village.add(Kind.HOSTILE, 1)])
+    village.add(Kind.HOSTILE, 1)
+    assert not village.dotted()
 
 
 @pytest.mark.parametrize("slanted", [False, True])
@@ -127,7 +137,7 @@ def test_only_an_enemys_garrison_is_drawn_as_a_foe(stance, tint):
     stage.view.holdings[flag.id] = notices.Holding(flag.id, place_of(flag), "Keep", 5, stance, 0, "Brin")
     stage.run(0.2)
     assert tint_of(stage.view, guard) == tint
-    assert bool(stage.scene.fight) == (("dot",) in stage.scene.frame().marks) == (stance == "enemy")
+    assert bool(stage.scene.fight) == bool(stage.dotted()) == (stance == "enemy")
     assert holding_of(stage.view, flag).owner == "Brin"
     flag.owner = 0  # It went wild while the player was away.
     assert holding_of(stage.view, flag) is None
@@ -203,8 +213,7 @@ def test_a_barrage_is_marked_and_warns_only_a_mech_that_stands_in_it():
     stage.run(0.1)
     frame = stage.scene.frame()
     mark_ground(stage.game, frame)
-    marks = frame.marks["hazard",]
-    assert set(zip(marks[::INSTANCE_FLOATS], marks[1::INSTANCE_FLOATS], strict=True)) == me.barrage.tiles()
+    assert marked(frame, "hazard") == me.barrage.tiles()
     assert "in 2 turns" in barrage_warning(stage.view)
     me.x += 2
     assert not barrage_warning(stage.view)
