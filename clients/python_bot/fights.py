@@ -95,6 +95,12 @@ def matchup(view: View, unit: Unit, enemy: Entity) -> Matchup:
     return Matchup(deals, takes, min(odds, all_shots) if all_shots < 1 else odds)
 
 
+def gun_range(view: View, unit: Unit) -> tuple[int, int]:
+    """The fewest and the most steps at which it can strike. It is (1, 0) for one that cannot."""
+    fighter = _Fighter(view, unit)
+    return (fighter.min_range, fighter.max_range) if fighter.strength else (1, 0)
+
+
 def threatened_tiles(view: View, enemy: Entity) -> Threat:
     """The tiles, other than solid and safe ones, on which an enemy could hit a unit in your next turn."""
     fighter = _Fighter(view, enemy)
