@@ -106,7 +106,6 @@ class ClanInvitation:
 class OnlinePlayer:
     name: str
     level: int = 0
-    """Not given for a bot."""
     tag: str | None = None
     is_bot: bool = False
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from store.accounts import deletion, groups, logins
+from store.accounts import deletion, groups, logins, online
 from store.accounts.groups import LEADER, MEMBER, OFFICER, Group, Groups, Membership
 from store.accounts.invitation_codes import InvitationCodes
 from store.backup.backup_keys import read_pieces, write_pieces
@@ -225,10 +225,25 @@ def test_a_code_rests_on_the_worlds_secret(store):
     assert store.call(CODES.make(ADA, NOW_S)) != code
 
 
-def test_a_deleted_account_leaves_no_code(store):
+def test_a_deleted_account_leaves_no_code_status_or_place_in_the_list(store):
+    before = set(store.contents())
     store.call(CODES.make(ADA, NOW_S))
+    store.call(online.update_online(GAME, [ADA], NOW_S))
+    store.call(online.exchange_statuses(GAME, {ADA: online.Exchange({ADA: b"here"}, [BOB])}, NOW_S, 10))
+    added = set(store.contents()) - before
     delete(store, ADA)
-    assert store.redis.keys(key("invitation*")) == []
+    assert (len(added), added & set(store.contents())) == (4, set())
+
+
+def test_a_status_counts_only_while_it_is_recent_and_intact(store):
+    def exchange(own, other, now_s):
+        exchanges = {own: online.Exchange({own: b"status"}, [other])}
+        return store.call(online.exchange_statuses(GAME, exchanges, now_s, 10))[own]
+
+    assert exchange(ADA, BOB, NOW_S) == {BOB: None}
+    assert [exchange(BOB, ADA, NOW_S + age_s) for age_s in (10, 11)] == [{ADA: b"status"}, {ADA: None}]
+    store.redis.setrange(key("status:1"), 12, "x")
+    assert exchange(BOB, ADA, NOW_S) == {ADA: None}
 
 
 @pytest.mark.usefixtures("clan")

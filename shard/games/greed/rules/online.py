@@ -62,7 +62,7 @@ class OnlineList:
             return
         level_xp = self._content.rules.level_xp
         players = [
-            OnlinePlayer(name, 0 if is_bot else bisect_right(level_xp, xp), tag or None, is_bot)
+            OnlinePlayer(name, bisect_right(level_xp, xp), tag or None, is_bot)
             for name, xp, tag, is_bot in listing.players
         ]
         players.sort(key=lambda each: (each.is_bot, each.name.casefold()))

@@ -6,6 +6,7 @@ from protocol.greed import Outcome
 from protocol.greed.notices import Companion, Companions, Info, OnlinePlayer
 from shard.games.greed import limits
 from shard.games.greed.rules import invitations, online
+from store.accounts.bots import enrol_bot
 from tests.support.simulated_world import BORDER, Prop
 
 APART = "A" + "." * 30 + "|" + "." * 30
@@ -153,13 +154,14 @@ def test_a_teleporter_offers_the_village_nearest_to_a_member(town):
 def test_the_list_of_who_is_online_follows_logins_and_is_bounded(town, monkeypatch):
     world = town("AB|C")
     world.do("C", "found_clan", "Rust", "RST", 0)
+    world.call(enrol_bot(world.players["A"].client.token))
     world.players["B"].quit()
     requests_in_two_rounds(world)
     for _ in range(2):
         world.do("A", "ask_online")
     listed = world.players["A"].view.online
     assert (listed.players, listed.total) == (
-        [OnlinePlayer("player-A", 1), OnlinePlayer("player-C", 1, "RST")],
+        [OnlinePlayer("player-C", 1, "RST"), OnlinePlayer("player-A", 1, is_bot=True)],
         2,
     )
     assert [request.name for request, _ in world.requests].count("list_online") == 1
