@@ -20,6 +20,7 @@ _TARGETS = {
     "account:*": (2, ("sum", *FIELDS["account"])),
     "game:*:shard:*": (1, ("",)),
     "game:*:mailbox:*": (1, ()),
+    "game:*:claim:*": (2, ("sum", *FIELDS["claim"])),
     "game:*:reports": (1, ()),
     "game:*:ledger": (1, ("",)),
     "games": (1, ("",)),

@@ -11,6 +11,7 @@ from clients.python_bot import Entity, Kind, Outcome, Rank, Thing, View, notices
 from clients.python_bot.actions import DirectionName
 from clients.python_bot.navigation import DIRECTIONS
 from clients.python_bot.pilots.commands import Command, do
+from loadtest.verify.holding_policy import choose_at_flags
 from protocol.greed import Verb
 from protocol.view import OFFSETS
 
@@ -23,6 +24,7 @@ VISIT_CHANCE = 0.12
 VISIT_STEPS = 16
 VISIT_CHOICES = 3
 RANDOM_STEP_CHANCE = 0.35
+SIDESTEP_CHANCE = 0.15
 CHASE_RADIUS = 4
 CODE_DASHES = 3
 ODD_NUMBERS = (0, 1, 2, 2**31, 2**53 + 1, 2**64 - 1)
@@ -59,10 +61,23 @@ def _direction_to(me: Entity, x: int, y: int) -> DirectionName:
     return "south" if y > me.y else "north"
 
 
+def _deed_of(banner: notices.Banner) -> str | None:
+    if banner.kind == "contract":
+        return "finish_contract" if "finished" in banner.text else "take_contract"
+    if banner.kind == "carrier":
+        return "see_carrier_fall" if "fallen" in banner.text else "see_carrier"
+    return "claim" if banner.kind == "holding" else None
+
+
+def _direction_round(view: View, goal: Entity, rng: random.Random) -> DirectionName:
+    """Now and then it steps aside, since something may be in the way."""
+    return rng.choice(DIRECTIONS) if rng.random() < SIDESTEP_CHANCE else _direction_to(view.me, goal.x, goal.y)
+
+
 class RandomPolicy:
     def __init__(self, rng: random.Random) -> None:
         self.succeeded: Counter[str] = Counter()
-        """By verb; and the units collected and trades completed, which have no verb of their own."""
+        """By verb; and what has no verb of its own, such as a completed trade or a claim."""
         self._rng = rng
         self._view = View()
         self._acceptance: Command | None = None
@@ -97,6 +112,12 @@ class RandomPolicy:
                 self._open_menu = notice
             elif isinstance(notice, notices.Trade) and notice.state == "done":
                 self.succeeded["complete_trade"] += 1
+            elif isinstance(notice, notices.Banner) and (deed := _deed_of(notice)):
+                self.succeeded[deed] += 1
+        if isinstance(at_flag := choose_at_flags(view, spot, self.succeeded, rng), Entity):
+            return do.move(_direction_round(view, at_flag, rng))
+        if at_flag:
+            return at_flag
         options = [self._reply] if rng.random() < REPLY_CHANCE else []
         if rng.random() < NOVELTY_CHANCE:
             options.append(self._try_something_new)
@@ -166,7 +187,7 @@ class RandomPolicy:
             self._visit_steps = 0
         else:
             self._visit_steps -= 1
-            if rng.random() < 0.15:
+            if rng.random() < SIDESTEP_CHANCE:
                 return do.move(rng.choice(DIRECTIONS))
         return do.move(_direction_to(view.me, goal.x, goal.y))
 
@@ -185,9 +206,10 @@ class RandomPolicy:
             self._acceptance = None
             return acceptance
         menu, self._open_menu = self._open_menu, None
-        if isinstance(menu, notices.Dialogue):
+        # A board's menu never ends by itself.
+        if isinstance(menu, notices.Dialogue) and self._rng.random() < REPLY_CHANCE:
             return do.answer(self._any(range(len(menu.choices))))
-        if (shop := menu) and self._rng.random() < REPLY_CHANCE:
+        if isinstance(shop := menu, notices.Shop) and self._rng.random() < REPLY_CHANCE:
             affordable = [ware.thing for ware in shop.wares if ware.price <= view.me.credits]
             return self._one_of(
                 lambda: do.buy(shop, self._any(affordable)), lambda: do.sell(shop, self._any(self._things()))

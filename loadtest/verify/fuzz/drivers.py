@@ -76,7 +76,8 @@ class GreedDriver(Driver):
         return Greed(PLAN, land.corner_content(), TICK_MS, _Land(PLAN.seed, land.corner_content()))
 
     def choose(self) -> bytes:
-        command = self._policy.choose(self.core.view, self.core.notices, (land.CORNER, land.CORNER))
+        view = self.core.view
+        command = self._policy.choose(view, self.core.notices, land.spot_near(view.me.x, view.me.y))
         return b"".join(map(varint, (command.verb, *command.arguments))) + command.text
 
     def idle(self) -> Turn:

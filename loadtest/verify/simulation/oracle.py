@@ -1,6 +1,6 @@
 """Remembers every state that Redis has saved, to check each client's view against."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 import msgpack
@@ -9,6 +9,7 @@ from clients.python_bot import Entity, Kind, View
 from core_ext.greed.core import GreedCore
 from loadtest.errors import Violation
 from loadtest.verify.assets import Assets, shown_assets, stored_assets
+from loadtest.verify.simulation.balance import Balance
 from shard.games.greed import messages
 from shard.games.greed.content import Content
 from shard.games.greed.worldgen.world_plan import WorldPlan
@@ -20,6 +21,9 @@ from store.client.requests import Request
 from store.world.journals import Entry
 from store.world.parts import correct_part
 from store.world.quarantine import Quarantined
+
+# What a parcel's report counts as. Each lender to a garrison gets one too.
+ENDINGS = {"captured": "captures", "wild": "holdings_abandoned", "season": "holdings_ended_by_season"}
 
 
 class Oracle:
@@ -36,7 +40,10 @@ class Oracle:
         """A bit has been flipped, or something has been quarantined."""
         self.has_seen_loss = False
         """Land has been quarantined, with all that was on it."""
-        self.crossings = self.cross_shard_hits = self.transfers = 0
+        self.counts: Counter[str] = Counter()
+        self._balance = Balance()
+        self._land: dict[int, dict[str, Any]] = {}
+        self._parcels: set[bytes] = set()
 
     def see_saved(self, request: Request[Any], *, is_repair: bool = False) -> None:
         if request.name != "commit":
@@ -58,7 +65,7 @@ class Oracle:
             self._zones.remove(name)
             self._core.close_zone(index_of(name))
         for name, zone in zones.items():
-            self.transfers += zone[b"new_owner"] is not None
+            self.counts["zone_handovers"] += zone[b"new_owner"] is not None
             self._keep_a_copy(name, zone)
             # A commit whose checkpoints leave nothing unsaved has no entry.
             if name in replaced or (b"head" in zone and b"index" not in commit):
@@ -69,10 +76,8 @@ class Oracle:
             if name not in replaced and (section := entry.section_of(name)):
                 self._replay(name, section[HEADER.size :])
         self._core.step()
-        for entity in self._core.entities().values():
-            self._remember(entity)
-        for body in [message[3][:-SEAL_BYTES] for message in commit[b"messages"]]:
-            self._see_message(messages.decode(body))
+        self._see_land(self._core.entities())
+        self._see_sent(commit)
         # An entity in transit whose departure has failed is saved here, as it was last shown.
         for item in quarantined:
             if item.kind == "message" and item.is_intact:
@@ -105,14 +110,49 @@ class Oracle:
         except ValueError as error:
             raise Violation(f"the journal of zone {zone} contradicts itself: {error}") from error
 
-    def _see_message(self, body: Body) -> None:
-        self.cross_shard_hits += isinstance(body, messages.Blow)
-        self.crossings += isinstance(body, Arrive) and bool(body.on_foot)
-        self._see_in_transit(body)
+    def _see_land(self, land: dict[int, dict[str, Any]]) -> None:
+        for key, entity in land.items():
+            self._remember(entity)
+            if entity["owner"] and entity["kind"] == Kind.TRIGGER:
+                self.counts["claims"] += entity["owner"] != self._land.get(key, entity)["owner"]
+        self._land = land
 
-    def _see_in_transit(self, body: Body) -> None:
-        if isinstance(body, Arrive):
-            self._remember(self._empty.describe_record(body.record))
+    def _see_sent(self, commit: dict[bytes, Any]) -> None:
+        sealed = [message[3] for message in commit[b"messages"]]
+        sealed += [write[2] for write in commit[b"writes"] if write[0] == b"send_to_player"]
+        sealed += [location[2] for location in commit[b"locations"] if location[2:] and location[2]]
+        sent = [self._see_message(messages.decode(each[:-SEAL_BYTES])) for each in sealed]
+        if not self.expects_damage:
+            for line, amount in commit[b"ledger"]:
+                self._balance.book(line.decode(), int(amount))
+            self._balance.check(self._land, filter(None, sent))
+
+    def _see_message(self, body: Body) -> dict[str, Any] | None:
+        """Returns the entity or the parcel that it carries."""
+        match body:
+            case messages.Blow(victim=victim):
+                target = self._land.get(victim)
+                self.counts["blows_across_borders"] += 1
+                self.counts["raid_blows_across_borders"] += bool(
+                    target and target["kind"] == Kind.HOSTILE and target["owner"]
+                )
+            case Arrive():
+                self.counts["crossings"] += bool(body.on_foot)
+            case messages.PlayerMessage(parcel=bytes(record), holding=messages.HoldingNews(report=report)):
+                parcel = self._empty.describe_record(record)
+                if record not in self._parcels:
+                    self._parcels.add(record)
+                    self.counts.update(parcels=1, units_in_parcels=len(parcel["inventory"]))
+                    if report:
+                        self.counts.update({ENDINGS[report.kind]: 1, "defenders_fallen": len(report.fallen)})
+                return parcel
+        return self._see_in_transit(body)
+
+    def _see_in_transit(self, body: Body) -> dict[str, Any] | None:
+        if not isinstance(body, Arrive):
+            return None
+        self._remember(entity := self._empty.describe_record(body.record))
+        return entity
 
     def _remember(self, entity: dict[str, Any]) -> None:
         self._states.add((entity["id"], entity["x"], entity["y"], entity["hp"]))

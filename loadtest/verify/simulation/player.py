@@ -9,7 +9,7 @@ from loadtest.limits import MAX_UNCONFIRMED
 from loadtest.verify.random_policy import RandomPolicy
 from loadtest.verify.rule_faults import shows_failed_rule
 from loadtest.verify.simulation.client import SimulatedClient, token_for
-from loadtest.verify.simulation.land import CORNER
+from loadtest.verify.simulation.land import spot_near
 from loadtest.verify.simulation.network import Network
 from loadtest.verify.simulation.oracle import Oracle
 from loadtest.verify.simulation.timeline import Process
@@ -41,6 +41,7 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
         self.seen_destroyed: set[int] = set()
         self.policy = RandomPolicy(rng)
         self._mech = 0
+        self._spot: tuple[int, int] | None = None
         self._has_lost_count = False
         self._gateways = gateways
         self._oracle = oracle
@@ -115,7 +116,8 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
 
     def _act(self) -> None:
         if self.playing and self.core.attached and self.unconfirmed < MAX_UNCONFIRMED:
-            self.policy.choose(self.core.view, self.core.notices, (CORNER, CORNER)).send(self.core)
+            self._spot = self._spot or spot_near(self.core.view.me.x, self.core.view.me.y)
+            self.policy.choose(self.core.view, self.core.notices, self._spot).send(self.core)
             self.unconfirmed += 1
         self.flush()
         self.process.after(self._rng.uniform(*THINK_MS), self._act)

@@ -29,7 +29,7 @@ from store.world.reader import WorldReader
 
 log = logging.getLogger(__name__)
 
-PLAYERS = 8
+PLAYERS = 9
 WARM_UP_MS = 3000
 FAULTS_MS = 12_000
 FAULT_GAP_MS = (50, 1200)
@@ -153,15 +153,13 @@ class Simulation:
         return (
             self.faults.counts
             + self.database.counts
+            + self.oracle.counts
             + self._raised
             + actions
             + Counter(
                 faults=self.faults.counts.total(),
                 turns=sum(player.confirmed for player in self.players),
                 lockouts=sum(player.lockouts for player in self.players),
-                crossings=self.oracle.crossings,
-                blows_across_borders=self.oracle.cross_shard_hits,
-                zone_handovers=self.oracle.transfers,
             )
         )
 

@@ -1,7 +1,7 @@
 """Checks that nothing in a stored GREED world has been copied or lost."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -27,6 +27,21 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
 ASSETS = ("units", "items", "credits")
 
 
+def _contents(entity: dict[str, Any]) -> list[dict[str, Any]]:
+    """The entity, and all of value that it carries. A spawner holds only blueprints."""
+    hold = () if entity["kind"] == Kind.NEST else entity["inventory"]
+    return [entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
+
+
+def count_assets(entities: Iterable[dict[str, Any]]) -> Counter[str]:
+    everything = [each for entity in entities for each in _contents(entity)]
+    return Counter(
+        units=sum(each["kind"] in UNITS for each in everything),
+        items=sum(each["kind"] == Kind.ITEM for each in everything),
+        credits=sum(each.get("credits", 0) for each in everything),
+    )
+
+
 class StoredEntity(NamedTuple):
     place: str
     """One of "land", "inbox", "mailbox" and "offline"."""
@@ -34,9 +49,7 @@ class StoredEntity(NamedTuple):
     entity: dict[str, Any]
 
     def contents(self) -> list[dict[str, Any]]:
-        """The entity, and all of value that it carries. A spawner holds only blueprints."""
-        hold = () if self.entity["kind"] == Kind.NEST else self.entity["inventory"]
-        return [self.entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
+        return _contents(self.entity)
 
     def __str__(self) -> str:
         if self.place == "land":
@@ -78,15 +91,12 @@ class _Auditor:
         for account, location in locations.items():
             if location.record is not None:
                 self._read_message("offline", location.zone, Message(account, location.record))
-        everything = [each for stored in result.entities for each in stored.contents()]
         result.counts = {
             "zones": len(self._ids_issued),
             "players": len(locations),
             "messages": len(pending),
             "entities": len(result.entities),
-            "units": sum(each["kind"] in UNITS for each in everything),
-            "items": sum(each["kind"] == Kind.ITEM for each in everything),
-            "credits": sum(each.get("credits", 0) for each in everything),
+            **count_assets(each.entity for each in result.entities),
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)

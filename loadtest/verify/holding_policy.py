@@ -1,0 +1,66 @@
+"""Random play at a flag: claiming it, looking after it, raiding it and giving it up."""
+
+import random
+from collections import Counter
+
+from clients.python_bot import Entity, Kind, View, notices
+from clients.python_bot.navigation import Place
+from clients.python_bot.pilots.commands import Command, do
+
+# A flag is a player's business if it is this near the spot that they keep to.
+SPOT_RADIUS = 6
+RAID_CHANCE = 0.8
+MANAGE_CHANCE = 0.6
+NOVELTY_CHANCE = 0.5
+ABANDON_CHANCE = 0.01
+
+
+def _steps(first: Entity, second: Entity) -> int:
+    return abs(first.x - second.x) + abs(first.y - second.y)
+
+
+def choose_at_flags(
+    view: View, spot: Place, succeeded: Counter[str], rng: random.Random
+) -> Command | Entity | None:
+    """A command, or something to walk into."""
+    if view.estate.unread:
+        return do.read_reports()
+    if view.estate.places and rng.random() < ABANDON_CHANCE:
+        return do.abandon(*rng.choice(view.estate.places))
+    flags = [
+        each
+        for each in view.entities.values()
+        if each.kind == Kind.TRIGGER
+        and max(abs(each.x - spot[0]), abs(each.y - spot[1])) <= SPOT_RADIUS
+        and view.content("triggers", each.trigger)["effect"] == "flag"
+    ]
+    if not flags:
+        return None
+    flag = min(flags, key=lambda each: (each.owner != view.me.id, bool(each.owner), _steps(each, view.me)))
+    holding = view.holdings.get(flag.id)
+    if flag.owner and holding and holding.stance in ("own", "friendly"):
+        return _manage(view, holding, succeeded, rng) if rng.random() < MANAGE_CHANCE else None
+    if rng.random() > RAID_CHANCE or (flag.owner and holding and holding.stance == "safe"):
+        return None
+    guards = [each for each in view.entities.values() if each.owner == flag.id and view.is_hostile(each)]
+    return min(guards, key=lambda each: _steps(each, view.me), default=flag)
+
+
+def _manage(view: View, holding: notices.Holding, succeeded: Counter[str], rng: random.Random) -> Command:
+    flag, management = holding.flag, holding.management
+    options = [do.ask_holding(flag)]
+    if management is None:
+        return options[0]
+    options += [do.collect_store(flag), do.pay_upkeep(flag)]
+    options += [do.improve(flag, rng.choice(management.improvements).key)] if management.improvements else []
+    garrison = [each.thing for each in management.garrison]
+    carried = [each for each in (*view.slots, *view.inventory) if each.base]
+    if garrison:
+        options.append(do.relieve(flag, rng.choice(garrison)))
+    if units := carried * 3 + garrison:
+        # In the simulation, the north-east corner of a site lies at the borders.
+        tiles = management.tiles
+        post = rng.choice([max(tiles, key=lambda tile: tile[0] - tile[1]), *rng.choices(tiles, k=2)])
+        options += [do.station(flag, rng.choice(units), *post)] * 4 + [do.reserve(flag, rng.choice(units))]
+    untried = [each for each in options if not succeeded[each.verb.name.lower()]]
+    return rng.choice(untried if untried and rng.random() < NOVELTY_CHANCE else options)
