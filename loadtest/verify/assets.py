@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from clients.python_bot import Kind, Thing, View
+from clients.python_bot import EventKind, GameEvent, Kind, Thing, View
 
 
 class Carried(NamedTuple):
@@ -37,6 +37,12 @@ def _carried(things: Iterable[Thing], depth: int = 0) -> Iterator[Carried]:
     for thing in things:
         yield Carried(thing.id, depth, thing.slot, thing.item, thing.turret, thing.hp, thing.shots)
         yield from _carried(thing.cargo, depth + 1)
+
+
+def destroyed_for_good(event: GameEvent) -> list[int]:
+    """The id of an enemy that must never be seen again, if any. A garrison's fallen are rebuilt."""
+    target = event.target if event.kind == EventKind.DESTROYED else None
+    return [target.id] if target and target.kind == Kind.HOSTILE and not target.owner else []
 
 
 def shown_assets(view: View) -> Assets:

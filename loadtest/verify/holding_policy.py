@@ -11,6 +11,7 @@ from clients.python_bot.pilots.commands import Command, do
 SPOT_RADIUS = 6
 RAID_CHANCE = 0.8
 MANAGE_CHANCE = 0.6
+REARRANGE_CHANCE = 0.15
 NOVELTY_CHANCE = 0.5
 ABANDON_CHANCE = 0.01
 
@@ -53,7 +54,8 @@ def _manage(view: View, holding: notices.Holding, succeeded: Counter[str], rng: 
         return options[0]
     options += [do.collect_store(flag), do.pay_upkeep(flag)]
     options += [do.improve(flag, rng.choice(management.improvements).key)] if management.improvements else []
-    garrison = [each.thing for each in management.garrison]
+    # A garrison must stand for a while to be raided.
+    garrison = [each.thing for each in management.garrison if rng.random() < REARRANGE_CHANCE]
     carried = [each for each in (*view.slots, *view.inventory) if each.base]
     if garrison:
         options.append(do.relieve(flag, rng.choice(garrison)))

@@ -71,7 +71,9 @@ def _deed_of(banner: notices.Banner) -> str | None:
 
 def _direction_round(view: View, goal: Entity, rng: random.Random) -> DirectionName:
     """Now and then it steps aside, since something may be in the way."""
-    return rng.choice(DIRECTIONS) if rng.random() < SIDESTEP_CHANCE else _direction_to(view.me, goal.x, goal.y)
+    return (
+        rng.choice(DIRECTIONS) if rng.random() < SIDESTEP_CHANCE else _direction_to(view.me, goal.x, goal.y)
+    )
 
 
 class RandomPolicy:

@@ -7,10 +7,10 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
-from clients.python_bot import Bot, Disconnected, Entity, EventKind, Kind, Refused
+from clients.python_bot import Bot, Disconnected, Entity, Refused, notices
 from clients.python_bot.errors import ROLLED_BACK
 from clients.python_bot.navigation import Place
-from loadtest.verify.assets import Assets, shown_assets
+from loadtest.verify.assets import Assets, destroyed_for_good, shown_assets
 from loadtest.verify.chaos.cluster import Cluster
 from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.random_policy import RandomPolicy
@@ -32,6 +32,8 @@ class BotRecord:
     """Both as they were last shown."""
     confirmed: int = 0
     seen_destroyed: set[int] = field(default_factory=set)
+    reports: list[notices.Report] = field(default_factory=list)
+    """Of holdings, the newest first."""
 
 
 class ChaosBot:
@@ -120,6 +122,8 @@ class ChaosBot:
     def _observe(self) -> None:
         before, now = self._record.mech, replace(self.bot.me)
         self._record.mech = now
+        known = self._record.reports
+        self._record.reports = [*(each for each in self.bot.view.estate.reports if each not in known), *known]
         if shows_failed_rule(self.bot.view, self.bot.notices):
             self.findings.append(Finding("unsound", f"{self.name} was shown the work of a rule that failed"))
         if now.id != before.id or now.deaths < before.deaths:
@@ -128,6 +132,4 @@ class ChaosBot:
             owners = {self._cluster.owners.get(zone_at(each.x, each.y)) for each in (before, now)}
             self.crossings += len(owners - {None}) == 2
         while self.bot.events:
-            event = self.bot.events.popleft()
-            if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:
-                self._record.seen_destroyed.add(event.target.id)
+            self._record.seen_destroyed.update(destroyed_for_good(self.bot.events.popleft()))

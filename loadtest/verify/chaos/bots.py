@@ -1,4 +1,4 @@
-"""All the bots of a fault run, kept around one corner but for detours."""
+"""All the bots of a fault run, kept around one corner but for detours. A few fight over a flag."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,8 @@ from loadtest.verify.chaos.findings import Finding
 from loadtest.verify.chaos.places import WALK_RADIUS
 from loadtest.verify.chaos.process import wait_until
 from protocol.greed import NAME
-from shard.grid.messages import Teleport
+from shard.games.greed.messages import Gift, PlayerMessage
+from shard.grid.messages import Body, Teleport
 from store.accounts import mailboxes
 from store.errors import Refused, Unavailable
 
@@ -27,6 +28,9 @@ DETOUR_RADIUS = 8
 TELEPORT_S = 0.5
 DETOUR_S = 6
 DETOUR_CHANCE = 0.4
+RAIDERS = 4
+RAID_CHANCE = 0.8
+RECRUITS = Gift(receipt="chaos", base="buggy", turret="machine_gun", count=2)
 # Far beyond any recovery, so that only a bot that is stuck for good meets it.
 RECOVERY_LIMIT_S = 45
 
@@ -60,10 +64,15 @@ class BotGroup:
             lambda player: player.confirmed_since >= now or (awaits_repair and player.is_locked_out)
         )
 
-    async def send_on_detours(self, places: list[Place]) -> None:
+    async def send_on_detours(self, places: list[Place], flag: Place) -> None:
         while True:
             for player in self.players:
                 player.detour = self._rng.choice(places) if self._rng.random() < DETOUR_CHANCE else None
+            for player in self.players[:RAIDERS]:
+                if self._rng.random() < RAID_CHANCE:
+                    player.detour = flag
+                    if not player.is_paused:
+                        await self._post(player, PlayerMessage(gift=RECRUITS))
             await asyncio.sleep(DETOUR_S)
 
     async def teleport_strays(self) -> None:
@@ -73,12 +82,12 @@ class BotGroup:
                 if _has_strayed(player) and player.bot.connected and not player.is_paused:
                     x, y = (at + self._rng.randrange(-WALK_RADIUS, WALK_RADIUS) for at in player.corner)
                     x, y = player.detour or (x, y)
-                    message = Teleport(x=x, y=y, receipt=secrets.token_hex(8))
-                    with contextlib.suppress(Unavailable, Refused):
-                        await self._cluster.call(
-                            mailboxes.post_to_player(NAME, player.name, message.encode())
-                        )
+                    await self._post(player, Teleport(x=x, y=y, receipt=secrets.token_hex(8)))
             await asyncio.sleep(TELEPORT_S)
+
+    async def _post(self, player: ChaosBot, body: Body) -> None:
+        with contextlib.suppress(Unavailable, Refused):
+            await self._cluster.call(mailboxes.post_to_player(NAME, player.name, body.encode()))
 
     async def _wait(self, is_done: Callable[[ChaosBot], bool]) -> list[Finding]:
         def waiting() -> list[ChaosBot]:
@@ -104,7 +113,7 @@ def _why(player: ChaosBot) -> str:
 
 @contextlib.asynccontextmanager
 async def connected_bots(
-    cluster: Cluster, corner: Place, detours: list[Place], rng: random.Random
+    cluster: Cluster, corner: Place, detours: list[Place], flag: Place, rng: random.Random
 ) -> AsyncIterator[BotGroup]:
     urls = [proxy.url("tcp") for proxy in cluster.client_proxies]
     async with contextlib.AsyncExitStack() as cleanup:
@@ -123,7 +132,7 @@ async def connected_bots(
             raise LoadError(f"a bot could not join: {error}") from error
         bots = BotGroup(players, cluster, random.Random(rng.random()))
         tasks = [
-            asyncio.create_task(bots.send_on_detours(detours)),
+            asyncio.create_task(bots.send_on_detours(detours, flag)),
             asyncio.create_task(bots.teleport_strays()),
         ]
         for player in players:

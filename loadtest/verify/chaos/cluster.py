@@ -16,6 +16,7 @@ from typing import TypeVar
 from loadtest.errors import LoadError
 from loadtest.verify.chaos.corruption import LiveCorruption
 from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.chaos.holdings import write_quick_content
 from loadtest.verify.chaos.process import SupervisedProcess, wait_until
 from loadtest.verify.chaos.redis_group import REDIS_NAMES, RedisGroup
 from loadtest.verify.fault_proxy import HOST, FaultProxy
@@ -50,6 +51,7 @@ class Cluster:
         self.owners: dict[str, str] = {}
         """The shard of each zone, as of a moment ago."""
         self._folder = folder
+        self._content = write_quick_content(folder / "content")
         self._group = group
         self._cleanup = cleanup
         self._supervisors: dict[SupervisedProcess, asyncio.Task[None]] = {}
@@ -116,6 +118,7 @@ class Cluster:
             [*PROGRAMS[role], role, "--id", name, *(f"--listening-fd={fd}" for fd in listening_fds)],
             listening_fds,
             redis=f"{proxy.url('redis')}?replicas={REPLICAS}",
+            content=self._content,
             seed=plan.seed,
             world_size=plan.size,
             lease_ms=round(1000 * LEASE_S),

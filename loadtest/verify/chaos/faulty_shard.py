@@ -1,4 +1,7 @@
-"""The real `tessera` command, in whose GREED the next few rules raise whenever it gets a signal."""
+"""The real `tessera` command, in whose GREED the next few rules raise whenever it gets a signal.
+
+Its flags have no wild guards.
+"""
 
 import gc
 import os
@@ -14,9 +17,11 @@ RAISED = "a planted bug has raised"
 
 
 def _plant_bugs() -> None:
+    from loadtest.verify.chaos.holdings import leave_sites_unguarded
     from loadtest.verify.rule_faults import RuleFaults
     from shard.games.greed.game import Greed
 
+    leave_sites_unguarded()
     rules = RuleFaults(random.Random(), lambda moment: print(RAISED, moment, file=sys.stderr, flush=True))
     make = Greed.__init__
 

@@ -22,6 +22,7 @@ from loadtest.verify.chaos.checks import compare
 from loadtest.verify.chaos.cluster import Cluster, throwaway_cluster
 from loadtest.verify.chaos.faults import Fault, choose_faults
 from loadtest.verify.chaos.findings import Finding
+from loadtest.verify.chaos.holdings import find_flag
 from loadtest.verify.chaos.places import find_corners, find_detours
 from loadtest.verify.chaos.process import wait_until
 from protocol.limits import PACE_MS
@@ -64,7 +65,7 @@ def run_chaos(options: ChaosOptions, progress: Progress) -> Results:
     plan = WorldPlan(seed=options.seed, size=WORLD_SIZE)
     if not (corners := find_corners(plan, load_content(), random.Random(options.seed))):
         raise LoadError(f"the world of seed {options.seed} has no corner to fight on: choose another seed")
-    detours = find_detours(plan, load_content())
+    detours, flag = find_detours(plan, load_content()), find_flag(plan, load_content())
     # The run's own connections meet the damage that it does, which is expected.
     logging.getLogger("store").addHandler(logging.NullHandler())
 
@@ -72,7 +73,7 @@ def run_chaos(options: ChaosOptions, progress: Progress) -> Results:
         progress(f"starting the world of seed {options.seed}")
         async with (
             throwaway_cluster(plan) as cluster,
-            connected_bots(cluster, corners[0], detours, random.Random(options.seed)) as bots,
+            connected_bots(cluster, corners[0], detours, flag, random.Random(options.seed)) as bots,
         ):
             return await _Run(options, cluster, bots, progress).run(corners)
 
@@ -162,13 +163,12 @@ class _Run:
         if await self._cluster.wait_until_serving([self._cluster.redis]):
             self._found.append(Finding("unrecovered", "redis has not come back"))
         else:
-            self._found += await self._compare(records)
+            self._found += await self._compare(records, is_cut_off=True)
             self._inspections += 1
 
-    async def _compare(self, records: list[BotRecord]) -> list[Finding]:
-        return compare(
-            records, await asyncio.to_thread(read_stored, self._cluster.redis_group.primary.local.url)
-        )
+    async def _compare(self, records: list[BotRecord], *, is_cut_off: bool = False) -> list[Finding]:
+        stored = await asyncio.to_thread(read_stored, self._cluster.redis_group.primary.local.url)
+        return compare(records, stored, is_cut_off=is_cut_off)
 
     def _recovery_s(self, share: float) -> float | None:
         """Over bursts: from the end of its last fault until every bot has had a new turn confirmed.
@@ -182,6 +182,7 @@ class _Run:
         findings = self._findings()
         kinds = Counter(finding.kind for finding in findings)
         succeeded = sum((player.policy.succeeded for player in self._bots.players), Counter[str]())
+        reports = Counter(report.kind for record in records for report in record.reports)
         return {
             "seed": self._options.seed,
             "seconds": time.monotonic() - self._started,
@@ -197,6 +198,9 @@ class _Run:
             "crossings": sum(player.crossings for player in self._bots.players),
             "kills": len({unit for record in records for unit in record.seen_destroyed}),
             "deaths": sum(record.mech.deaths for record in records),
+            "claims": succeeded["claim"],
+            "captures": reports["captured"],
+            "parcels": reports["captured"] + reports["wild"] + reports["season"],
             "lost": kinds["lost"],
             "duplicated": kinds["duplicated"],
             "unsound": kinds["unsound"],

@@ -6,6 +6,7 @@ from loadtest.verify.fuzz.corpus import Corpus
 from loadtest.verify.fuzz.drivers import GreedDriver
 from loadtest.verify.fuzz.shard import FuzzedShard
 from loadtest.verify.fuzz.stored import play_greed
+from protocol.greed import Verb
 from protocol.limits import MAX_CLIENT_FRAME_BYTES
 from protocol.packing import FrameSplitter, Reader, varint
 from protocol.session import ClientFrame, ServerFrame
@@ -26,6 +27,8 @@ def _by_verb(packets: list[bytes]) -> list[list[bytes]]:
             reader.varint()
             command = reader.rest()
             found.setdefault(command[:1], []).append(command)
+    for verb in Verb:
+        found.setdefault(varint(verb), [varint(verb) + bytes(len(verb.arguments)) + b"text" * verb.has_text])
     return list(found.values())
 
 

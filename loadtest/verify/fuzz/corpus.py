@@ -10,6 +10,7 @@ import msgpack
 from loadtest.memory_shard import StoredZone
 from loadtest.verify.fuzz.cluster import FuzzedCluster
 from loadtest.verify.fuzz.drivers import Driver, GreedDriver, IslesDriver
+from loadtest.verify.simulation.land import DAY_S, SEASON_DAYS
 from store.checksums import SEAL_BYTES
 from store.client.connections import BlockingConnection
 from store.client.requests import Request
@@ -74,4 +75,7 @@ class Corpus:
         for account, location in reader.locations().items():
             if location.record:
                 made.offline.append((location.zone, Message(account, location.record)))
+        # What a season's end sends.
+        cluster.timeline.skipped_s += DAY_S * SEASON_DAYS
+        cluster.timeline.run_for(500)
         return made

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from loadtest.verify.fuzz import commands, live, stored, streams
+from loadtest.verify.fuzz import commands, holdings, live, stored, streams
 from loadtest.verify.fuzz.case import FuzzCase
 from loadtest.verify.fuzz.corpus import Corpus
 
@@ -25,6 +25,8 @@ TARGETS: dict[str, Target] = {
     "ghosts": stored.ghosts,
     "messages": stored.messages,
     "offline-records": stored.offline_records,
+    "flags": holdings.flags,
+    "parcels": holdings.parcels,
     "isles-parts": stored.isles_parts,
     "isles-messages": stored.isles_messages,
 }

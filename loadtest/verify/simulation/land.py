@@ -82,7 +82,12 @@ def corner_content() -> Content:
     )
     caches["camp"] = Loot(credits_per_level=40, finds=[Find(base="buggy", turret="machine_gun", count=2)])
     return content.model_copy(
-        update={"loot": content.loot | caches, "rules": rules, **_quick_holdings(content), **_quick_events(content)}
+        update={
+            "loot": content.loot | caches,
+            "rules": rules,
+            **_quick_holdings(content),
+            **_quick_events(content),
+        }
     )
 
 

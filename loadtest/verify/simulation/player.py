@@ -3,9 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from clients.python_bot import ClientCore, EventKind, Kind
+from clients.python_bot import ClientCore
 from loadtest.errors import Violation
 from loadtest.limits import MAX_UNCONFIRMED
+from loadtest.verify.assets import destroyed_for_good
 from loadtest.verify.random_policy import RandomPolicy
 from loadtest.verify.rule_faults import shows_failed_rule
 from loadtest.verify.simulation.client import SimulatedClient, token_for
@@ -110,9 +111,7 @@ class CheckingPlayer(SimulatedClient[ClientCore]):
             self._oracle.check_seen(name, entity)
         self._oracle.check_assets(name, core.view)
         while core.events:
-            event = core.events.popleft()
-            if event.kind == EventKind.DESTROYED and event.target and event.target.kind == Kind.HOSTILE:
-                self.seen_destroyed.add(event.target.id)
+            self.seen_destroyed.update(destroyed_for_good(core.events.popleft()))
 
     def _act(self) -> None:
         if self.playing and self.core.attached and self.unconfirmed < MAX_UNCONFIRMED:

@@ -49,6 +49,7 @@ def test_a_short_run_loses_nothing(tmp_path):
     assert (result["lost"], result["duplicated"], result["crashes"], result["findings"]) == (0, 0, 0, [])
     assert result["turns"] > result["crossings"] > 0
     assert result["turns"] > sum(result["actions"].values()) > result["actions"]["move"] > 0
+    assert result["claims"] > 0
     assert result["recovery_p99_s"] >= result["recovery_p50_s"] > 0
     assert result["inspections"] >= 2
     assert not any(tmp_path.iterdir())

@@ -6,7 +6,7 @@ from functools import cache, partial, reduce
 
 import pytest
 
-from loadtest.verify import bit_flips
+from loadtest.verify import bit_flips, holding_policy
 from loadtest.verify.rule_faults import MOMENTS, QUARANTINING_KINDS
 from loadtest.verify.simulation import faults, faulty_database, run
 from loadtest.verify.simulation.faults import LONGEST_MS, FaultInjector
@@ -14,6 +14,7 @@ from loadtest.verify.simulation.run import Simulation, run_seed
 from protocol.greed import Verb
 from shard.containment import Guard
 from shard.games.greed.rules.chat import Chats
+from shard.games.greed.rules.holdings.reports import Reports
 from shard.tick import TickLoop
 from shard.undo import UndoLog
 from shard.zones import Zones
@@ -73,11 +74,18 @@ def result_of(shared_redis):
 
 def test_the_quick_seeds_keep_every_promise(side_by_side, result_of):
     """Any change to the core changes what a seed does, so seeds are added until everything has happened."""
-    actions = ["collect", "complete_trade", *(verb.name.lower() for verb in Verb)]
+    actions = [
+        "collect",
+        "complete_trade",
+        "finish_contract",
+        "see_carrier",
+        *(verb.name.lower() for verb in Verb),
+    ]
     owed = Counter(f"action_{action}" for action in actions)
     owed.update(dict.fromkeys(("crossings", "blows_across_borders", "zone_handovers"), 10))
     owed.update(dict.fromkeys(("kill", "freeze", "lose_replies"), 3))
-    owed.update(EFFECTS)
+    owed.update(dict.fromkeys(("claims", "captures", "parcels", "units_in_parcels"), 3))
+    owed.update(("defenders_fallen", "raid_blows_across_borders", "holdings_ended_by_season", *EFFECTS))
     owed -= Counter(json.loads(side_by_side.stdout)["counts"])
     digests = set()
 
@@ -240,6 +248,23 @@ def test_it_finds_a_rule_that_raises_by_itself(connection, monkeypatch):
     plant(monkeypatch, Chats, "say")
 
     assert re.search(r"SAY by account \d raised Bug", first_failure(connection).failure)
+
+
+@pytest.mark.parametrize(("deliveries", "sign"), [(0, "-"), (2, r"\+")], ids=["lost", "copied"])
+def test_it_finds_a_parcel_that_is_lost_or_copied(connection, monkeypatch, deliveries, sign):
+    report_end = Reports.report_end
+
+    def report_end_wrongly(reports, *arguments):
+        writes = reports._outbox._output.changes.writes
+        before = len(writes)
+        report_end(reports, *arguments)
+        writes[before:] = writes[before:] * deliveries
+
+    monkeypatch.setattr(Reports, "report_end", report_end_wrongly)
+    monkeypatch.setattr(holding_policy, "ABANDON_CHANCE", 0.1)
+    monkeypatch.setattr(faults, "DAMAGED_SHARE", 0)
+
+    assert re.search(rf"a commit has left .*{sign}[1-9]|exists 2 times", first_failure(connection).failure)
 
 
 def test_it_finds_a_checksum_that_covers_nothing(connection, monkeypatch):

@@ -10,11 +10,11 @@ from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
 from shard.games.greed import messages
 from shard.games.greed.content import Content
-from shard.games.greed.tools.holding_audit import check_holdings
+from shard.games.greed.tools.holding_audit import HoldingFault, check_holdings
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
-from shard.grid.messages import Arrive, Join
+from shard.grid.messages import Arrive, Body, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, is_zone, zone_of_index
 from shard.plugins.audit import Findings, Problem, check_locations, check_store
 from store.checksums import MISMATCH, Corrupt
@@ -27,14 +27,14 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
 ASSETS = ("units", "items", "credits")
 
 
-def _contents(entity: dict[str, Any]) -> list[dict[str, Any]]:
+def contents_of(entity: dict[str, Any]) -> list[dict[str, Any]]:
     """The entity, and all of value that it carries. A spawner holds only blueprints."""
     hold = () if entity["kind"] == Kind.NEST else entity["inventory"]
     return [entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
 
 
 def count_assets(entities: Iterable[dict[str, Any]]) -> Counter[str]:
-    everything = [each for entity in entities for each in _contents(entity)]
+    everything = [each for entity in entities for each in contents_of(entity)]
     return Counter(
         units=sum(each["kind"] in UNITS for each in everything),
         items=sum(each["kind"] == Kind.ITEM for each in everything),
@@ -49,7 +49,7 @@ class StoredEntity(NamedTuple):
     entity: dict[str, Any]
 
     def contents(self) -> list[dict[str, Any]]:
-        return _contents(self.entity)
+        return contents_of(self.entity)
 
     def __str__(self) -> str:
         if self.place == "land":
@@ -66,6 +66,7 @@ class Audit(Findings):
     """Each zone in which an account really is, and whether it is offline there."""
     surplus: dict[str, int] = field(default_factory=dict)
     """Of each asset that differs, how much more the world holds than the ledger says."""
+    holding_faults: list[HoldingFault] = field(default_factory=list)
 
 
 def audit(reader: WorldReader, plan: WorldPlan, content: Content) -> Audit:
@@ -78,6 +79,7 @@ class _Auditor:
         self._scratch = scratch
         self._result = Audit()
         self._ids_issued: dict[str, int] = {}
+        self._pending: list[tuple[int, Body]] = []
 
     def run(self) -> Audit:
         result, locations = self._result, self._reader.locations()
@@ -100,7 +102,9 @@ class _Auditor:
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)
-        result.problems += check_holdings((each.entity for each in result.entities), self._reader.claims())
+        entities = (each.entity for each in result.entities)
+        result.holding_faults = check_holdings(entities, self._reader.claims(), self._pending)
+        result.problems += [Problem("holding", fault.text) for fault in result.holding_faults]
         result.problems += check_store(self._reader)
         return result
 
@@ -131,6 +135,8 @@ class _Auditor:
             if isinstance(message.body, Corrupt):
                 raise ValueError(MISMATCH)
             body = None if message.newcomer else messages.decode(message.body)
+            if body is not None:
+                self._pending.append((message.account, body))
             if isinstance(body, Arrive):
                 self._result.entities.append(
                     StoredEntity(place, zone, self._scratch.describe_record(body.record))

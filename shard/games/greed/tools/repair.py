@@ -1,4 +1,4 @@
-"""GREED's part of `tessera repair`: zones that cannot be read, then missing mechs, then the ledger."""
+"""GREED's part of `tessera repair`: unreadable zones, then missing mechs, holdings and the ledger."""
 
 import contextlib
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from core_ext.greed.core import GreedCore
 from protocol.greed import NAME, Kind
 from shard.games.greed import messages
 from shard.games.greed.content.stored import read_content_version, read_stored_content
-from shard.games.greed.messages import PlayerMessage
-from shard.games.greed.tools.audit import audit, load_each, split_parts
+from shard.games.greed.messages import HoldingDue, PlayerMessage
+from shard.games.greed.tools.audit import audit, contents_of, load_each, split_parts
 from shard.games.greed.tools.mech_finder import MechFinder
 from shard.games.greed.worldgen.world_plan import read_plan
 from shard.grid import recovery
@@ -32,7 +32,13 @@ def repair(context: RepairContext) -> list[Fix]:
         repairer = _Repairer(context)
     except DamagedContent as damage:
         return list(_repair_content(context, damage))
-    steps = (repairer.rewrite_zones, repairer.put_back_messages, repairer.find_players, repairer.settle)
+    steps = (
+        repairer.rewrite_zones,
+        repairer.put_back_messages,
+        repairer.find_players,
+        repairer.mend_holdings,
+        repairer.settle,
+    )
     return next(filter(None, (list(step()) for step in steps)), [])
 
 
@@ -94,10 +100,9 @@ class _Repairer:
                 message = messages.decode(body)
                 if isinstance(message, Join) or (isinstance(message, Arrive) and item.account):
                     continue
-                if (
-                    isinstance(message, Arrive)
-                    and self._scratch.describe_record(message.record)["id"] in self._ids
-                ):
+                if isinstance(message, Arrive) and self._would_copy(message.record):
+                    continue
+                if isinstance(message, PlayerMessage) and message.parcel and self._would_copy(message.parcel):
                     continue
             except UNREADABLE:
                 continue
@@ -106,6 +111,10 @@ class _Repairer:
             else:
                 changes.messages.append((item.zone, Message(item.account, body)))
             yield Fix(f"put back {item.describe()}", changes)
+
+    def _would_copy(self, record: bytes) -> bool:
+        """A mech that has come back from a backup may have what it gave away since."""
+        return any(each["id"] in self._ids for each in contents_of(self._scratch.describe_record(record)))
 
     def find_players(self) -> Iterator[Fix]:
         kinds = {problem.kind for problem in self._audit.problems}
@@ -141,7 +150,14 @@ class _Repairer:
         ]
         if is_listed and (joins or self._context.write_off):
             text = f"account {account} starts again with a new mech"
-            yield Fix(text, Changes(locations={account: None}, writes=[*map(Unquarantine, joins)]))
+            changes = Changes(locations={account: None}, writes=[*map(Unquarantine, joins)])
+            changes.messages += map(_addressed, self._abandon_all(account))
+            yield Fix(text, changes)
+
+    def _abandon_all(self, account: int) -> Iterator[HoldingDue]:
+        for claim in self._reader.claims().values():
+            if claim.account == account and isinstance(due := messages.decode(claim.due_body), HoldingDue):
+                yield due.model_copy(update={"is_abandoned": True})
 
     def _earlier_mechs(self, account: int) -> Iterator[tuple[str, Arrive, list[bytes]]]:
         """The latest first, each with what it makes needless to keep."""
@@ -161,6 +177,13 @@ class _Repairer:
     def _backup(self) -> WorldReader | None:
         return WorldReader(self._context.backup.client, NAME) if self._context.backup else None
 
+    def mend_holdings(self) -> Iterator[Fix]:
+        """A unit whose holder nothing names is destroyed, which is a write-off."""
+        faults = {fault.remedy.encode(): fault for fault in self._audit.holding_faults}
+        for text, remedy in faults.values():
+            if remedy.holder or self._context.may_settle:
+                yield Fix(f"had the game mend that {text}", Changes(messages=[_addressed(remedy)]))
+
     def settle(self) -> Iterator[Fix]:
         kinds = {problem.kind for problem in self._audit.problems}
         if kinds == {"set_aside"}:
@@ -177,6 +200,10 @@ class _Repairer:
             }
             text = ", ".join(f"{count} {line.replace('.', ' as ')}" for line, count in lines.items())
             yield Fix(f"booked {text}", Changes(ledger=lines))
+
+
+def _addressed(due: HoldingDue) -> tuple[str, Message]:
+    return zone_at(due.x, due.y), Message(0, due.encode())
 
 
 def _is_newcomer(item: Quarantined) -> bool:
