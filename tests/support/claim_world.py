@@ -4,7 +4,9 @@ from itertools import count
 
 from store.accounts import deletion, logins
 from store.accounts.deletion import DeletionPolicy
+from store.client.connections import BlockingConnection
 from store.keys import ENTRY_ZONE
+from store.world.checks.keys import find_defects
 from store.world.claims import SaveClaim
 from store.world.commits import Changes, Location, Message
 from tests.support.scripted_store import GAME, ScriptedStore, commit_of
@@ -22,6 +24,7 @@ class ClaimWorld(ScriptedStore):
 
     def __init__(self, server):
         super().__init__(server)
+        self._url = server.url
         self.fence, self._sequence = self.register("a", "west", ENTRY_ZONE), count(1)
         for account, name in enumerate(("Ada", "Bob", "Cyd"), 1):
             self.call(logins.log_in(GAME, name, name, new_name=name))
@@ -31,6 +34,9 @@ class ClaimWorld(ScriptedStore):
     def write(self, *writes, locations=None, **zones):
         changes = Changes(writes=[*writes], locations=locations or {})
         self.call(commit_of(self.fence, next(self._sequence), changes, **zones))
+
+    def defects(self):
+        return find_defects(BlockingConnection(self._url))
 
     def take(self, zone):
         inbox = self.poll(self.fence).inboxes.get(zone, [])

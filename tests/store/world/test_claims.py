@@ -68,3 +68,13 @@ def test_a_damaged_claim_is_quarantined_and_holds_up_no_other(world):
     assert reader.take_damage() == ["claim 7 cannot be read: its checksum does not match"]
     assert woken(world, END_S) == [Message(0, b"due 8")]
     assert len(reader.quarantined()) == 1
+
+
+@pytest.mark.parametrize("index", ["claims", "claims-of:1", "scoring"])
+def test_the_audit_finds_a_claim_that_an_index_has_lost_and_a_repair_lists_it_again(world, index):
+    world.write(claim(7, 1))
+    assert world.defects() == []
+    world.redis.delete(key := f"{KEY_PREFIX}game:{GAME}:{index}")
+    (defect,) = world.defects()
+    world.call(defect.repair)
+    assert (world.defects(), world.redis.exists(key)) == ([], 1)

@@ -59,6 +59,7 @@ def test_a_season_of_many_claims_is_closed_in_steps_and_recorded_once(world):
     second = Winners(2, 2 * END_S, Row(1, "Bob", 2 * END_S), None)
     assert read(world, 9 * END_S, 10 * END_S).hall_of_fame == [second, first]
     assert [key.split(b":")[-2] for key in world.redis.keys("*standings*")] == [b"2000"]
+    assert world.defects() == []
 
 
 def test_the_hall_of_fame_forgets_its_oldest_seasons_and_keeps_their_numbers(world, monkeypatch, request):
