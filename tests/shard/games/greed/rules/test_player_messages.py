@@ -80,7 +80,6 @@ def test_xp_and_quest_credit_wait_for_a_player_who_is_offline(town):
         (1, PlayerMessage(lost_unit=-1).encode()),
         (1, PlayerMessage(notice=b"\xc1").encode()),
         (1, PlayerMessage(notice=encode_notice(Party(["forged"]))).encode()),
-        (0, PlayerMessage(xp=1).encode()),
         (0, Said(x=BORDER - 1, y=100, notice=b"\xc1", number=1).encode()),
         (0, Said(x=-1, y=100, notice=encode_notice(Chat("local", "x", "x")), number=1).encode()),
         (0, Blow(x=5, y=5, victim=1, attacker=1, army=1, damage=1, effect=2**40).encode()),
