@@ -14,8 +14,8 @@ from shard.games.greed.worldgen.land import Spawn, TriggerSpawn
 from shard.games.greed.worldgen.roads import CACHED_ZONES, Road, RoadMap
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 
-# Each enemy's tiles along the road from the event, on one edge and the other in turn.
-POSTS = (1, -2, 3, -4, 5, -6)
+# Each enemy's tiles along the road from the event, on each edge in turn. They attack a few at a time.
+POSTS = (1, -2, 11, -12, -10, 9, 3, -4)
 
 
 class RoadEvents:

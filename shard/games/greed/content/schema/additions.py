@@ -20,7 +20,7 @@ class RoadEvent(Model):
     min_distance: Distance = 0
     max_distance: Distance = MAX_DISTANCE
     trigger: keys.Trigger | None = None
-    enemies: int = Field(default=0, ge=0, le=4)
+    enemies: int = Field(default=0, ge=0, le=6)
     """How many, of the kinds that roam there."""
     posts: list[keys.Enemy] = Field(default=[], max_length=2)
     """Enemies of just these kinds."""

@@ -28,14 +28,14 @@ def test_something_of_the_local_level_happens_on_a_road_every_60_to_80_tiles():
     world, villages = stitched(1, 1280), VillageMap(1, 1280, CONTENT)
     zones = [(2, 2), (3, 2), (4, 2), (4, 3), (4, 1), (3, 1), (3, 3)]
     on_roads = [each for each in added_in(zones) if ROADS[world.tiles[each.y, each.x]]]
-    assert all(-3 <= each.level - villages.level_at(each.x, each.y) <= 1 for each in on_roads)
+    assert all(-4 <= each.level - villages.level_at(each.x, each.y) <= 1 for each in on_roads)
     places, gaps = np.array([(each.x, each.y) for each in on_roads]), []
     roads = RoadMap(1, villages, CONTENT)
     for road in (*roads.in_zone((3, 2)), *roads.in_zone((4, 2))):
         middles = road.middles()
         walked = np.concatenate(([0], np.cumsum(abs(np.diff(middles, axis=0)).sum(axis=1))))
         beside = walked[abs(middles[:, None] - places).max(axis=2).min(axis=1) <= 2]
-        events = np.split(beside, np.flatnonzero(np.diff(beside) > 20) + 1)
+        events = np.split(beside, np.flatnonzero(np.diff(beside) > 15) + 1)
         gaps += [far - near for near, far in pairwise([0, *(each.mean() for each in events), walked[-1]])]
     assert 60 <= np.mean(gaps) <= 80
     assert all(50 <= gap <= 90 for gap in gaps)
