@@ -158,16 +158,16 @@ TRIGGERS: dict[str, Model] = {
     + box((0, 0.3, 8), (8, 2.6, 1), p.BARK)
     + box((-1, 0.6, 11), (6, 2.6, 1), p.BARK),
     "notice_board": pair(box((6.5, 0, 0), (2, 2, 16), p.BARK))
-    + box((0, 0, 5), (12, 1.6, 10), p.EARTH)
-    + box((0, 0, 15), (17, 5, 3), p.BRICK, top=(1, 0.1))
+    + box((0, -5, 4), (13, 1.6, 10), p.EARTH, lean=5)
+    + box((0, 1, 15), (17, 3, 2), p.BRICK, top=(1, 0.1))
     + [
         face
         for x, z, colour in ((-3.6, 8, p.WHITE), (0, 7, p.GOLD), (3.6, 8.5, p.WHITE))
-        for face in box((x, 0, z), (2.8, 2, 5), colour)
+        for face in box((x, z / 2 - 7.6, z - 0.5), (2.8, 2, 5), colour, lean=2.5)
     ],
     "flag": _FLAGPOLE
-    + box((7.5, 0, 17), (14, 1.4, 12), TINT, lean=1.5)
-    + box((7.5, 0.6, 21), (4, 2.6, 4), p.WHITE, lean=0.5),
+    + box((7.5, -5, 20), (14, 1.4, 8), TINT, lean=6)
+    + box((7.5, -3.8, 22.8), (4, 2.6, 3), p.WHITE, lean=2.2),
     "wild_flag": _FLAGPOLE
     + [f for z, w in ((25, 12), (21, 7), (17, 10)) for f in box((w / 2, 0, z), (w, 1.4, 3.6), p.SILVER)],
     "person": _PERSON,
@@ -234,7 +234,7 @@ OTHERS: dict[str, Model] = {
     "spark": plate((0, 0, 0), 18, 20, TINT),
     "ball": drum((0, 0, -7), 5, 7, TINT, top=1.7) + drum((0, 0, 0), 8.5, 7, TINT, top=0.55),
     "disc": drum((0, 0, 0), 8.4, 0.2, TINT)[6:],
-    "round_pad": drum((0, 0, 0), 8.2, 0.2, 0.7, sides=8)[8:],
+    "round_pad": drum((0, 0, 0), 8.6, 0.2, 0.7)[6:],
     "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.62),
     "hazard": plate((0, 0, 0.3), 15, 15, TINT)
     + [face for degrees in (45, 135) for face in placed(plate((0, 0, 0.4), 16, 2, p.INK), degrees=degrees)],
