@@ -1,13 +1,15 @@
 """Fighting: choose the foes, deploy what counters them, spend items, and collect the army afterwards."""
 
+from functools import cached_property
 from itertools import product
 from math import sqrt
 from typing import Literal
 
 from clients.python_bot.navigation import Mobility, Place, place_of, places_in_reach, steps
+from clients.python_bot.pilots.appraisal import Unit
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
-from clients.python_bot.pilots.routes import approach
+from clients.python_bot.pilots.routes import approach, step_into
 from clients.python_bot.view import Entity, health
 from protocol.greed import Order
 from protocol.greed.notices import Thing
@@ -16,13 +18,19 @@ Doctrine = Literal["counters", "random", "never"]
 """Which units a pilot deploys. The last two are there to measure the first against."""
 
 # It deploys until its side is this many times as strong as the foes.
-SAFE_MARGIN = 3.5
+SAFE_MARGIN = 6
 DEPLOYING_STEPS = 8
 GATE_STEPS = 14
 # Enemies this close to its target will join in.
 PACK_STEPS = 6
-# A unit with less than this share of the best carried unit's odds stays in the hold.
-WORTH_DEPLOYING = 0.4
+# Odds flatter a big unit that wins only by soaking up blows, so they are divided by this power of its HP.
+BULK_DISCOUNT = 0.6
+# A unit stays in the hold if it is less useful than this share of the best that is carried,
+WORTH_DEPLOYING = 0.2
+# or than this share of the last of those for which the field has room.
+WORTH_A_PLACE = 0.6
+# One in the field that is in danger or in the way is taken back below this share of the best.
+WORTH_WITHDRAWING = 0.15
 BATTLE_EFFECTS = frozenset(
     (
         "strength",
@@ -40,20 +48,21 @@ BATTLE_EFFECTS = frozenset(
 
 
 class Fight:
-    """The fight of this moment. With no `target` there is none."""
+    """The fight of this moment. With no `target` there is none, and the `foes` are those to get ready for."""
 
     def __init__(self, ctx: Context, doctrine: Doctrine, quest_enemy: str | None, hunting_steps: int) -> None:
         self._ctx = ctx
         self._doctrine = doctrine
         self.target = self._choose_target(quest_enemy, hunting_steps)
+        first = self.target or next(filter(self._is_armed, ctx.hostiles), None)
         self.foes = [
             each
             for each in ctx.hostiles
-            if self.target
+            if first
             and (
-                each is self.target
+                each is first
                 or self._is_attacking(each)
-                or (self._is_armed(each) and steps(place_of(each), place_of(self.target)) <= PACK_STEPS)
+                or (self._is_armed(each) and steps(place_of(each), place_of(first)) <= PACK_STEPS)
             )
         ]
 
@@ -62,22 +71,27 @@ class Fight:
             return
         ctx = self._ctx
         margin = sum(sqrt(ctx.appraiser.odds(each, self.foes)) for each in (ctx.me, *ctx.allies))
-        needs_help = margin < SAFE_MARGIN or not (target.turret or ctx.allies)
+        is_boss = any(foe.phase for foe in self.foes)
+        needs_help = is_boss or margin < SAFE_MARGIN or not (target.turret or ctx.allies)
         yield from self._use_items(is_hard=margin < 1.5)
-        is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self._reserves()
+        is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self.reserves
         if is_deploying and ctx.can_deploy:
             yield from self._deploy(target)
         if ctx.can_deploy and margin < SAFE_MARGIN:
             yield from self._throw_items()
-        yield from self._give_orders()
+        misfits = self._misfits()
+        yield from self._give_orders(misfits)
+        yield from (step_into(ctx, place_of(each)) for each in misfits if ctx.steps_to(each) == 1)
         yield from self._take_turn(target, holds_back=bool(is_deploying) and margin < 2)
 
-    def usefulness(self, unit: Thing) -> float:
+    def usefulness(self, unit: Unit) -> float:
         """How much the pilot would like this unit in the fight."""
         appraiser = self._ctx.appraiser
         if self._doctrine == "never" or not appraiser.is_soldier(unit):
             return 0
-        return appraiser.odds(unit, self.foes) if self._doctrine == "counters" else 1
+        if self._doctrine == "random":
+            return 1
+        return float(appraiser.odds(unit, self.foes) / unit.max_hp**BULK_DISCOUNT)
 
     def _is_armed(self, hostile: Entity) -> bool:
         return bool(hostile.turret) and not self._ctx.appraiser.turret(hostile)["explodes"]
@@ -112,28 +126,48 @@ class Fight:
                 return hostile
         return None
 
-    def _reserves(self) -> list[Thing]:
+    @cached_property
+    def reserves(self) -> list[Thing]:
         """The carried units that are worth deploying, best first."""
         ctx = self._ctx
-        if len(ctx.view.army) >= ctx.me.army_cap:
+        room = ctx.me.army_cap - len(ctx.view.army)
+        if room <= 0 or not ctx.units:
             return []
         scores = {unit.id: self.usefulness(unit) for unit in ctx.units}
-        least = WORTH_DEPLOYING * max(scores.values(), default=0)
+        team = sorted(scores.values(), reverse=True)[:room]
+        least = max(WORTH_DEPLOYING * team[0], WORTH_A_PLACE * team[-1])
         units = [unit for unit in ctx.units if scores[unit.id] > least]
         if self._doctrine == "random":
             ctx.memory.rng.shuffle(units)
         return sorted(units, key=lambda unit: -scores[unit.id])
 
     def _deploy(self, target: Entity) -> Candidates:
-        for unit in self._reserves():
-            if unit.slot and (place := deployment_place(self._ctx, unit, place_of(target))):
-                yield do.deploy(unit, *place)
+        for unit in self.reserves:
+            if unit.slot:
+                yield from deployments(self._ctx, unit, place_of(target))
 
-    def _give_orders(self) -> Candidates:
-        """Send each unit that is idle, or wasted on its enemy, against the foe that it hurts most."""
+    def _misfits(self) -> list[Entity]:
+        """The deployed units that it would do better to swap for one that it carries."""
+        best = max(map(self.usefulness, self._ctx.units), default=0)
+        soldiers = filter(self._ctx.appraiser.is_soldier, self._ctx.allies)
+        is_full = len(self._ctx.view.army) >= self._ctx.me.army_cap
+        hunted = {foe.target for foe in self.foes}
+        return [
+            ally
+            for ally in soldiers
+            if (is_full or ally.id in hunted) and self.usefulness(ally) < WORTH_WITHDRAWING * best
+        ]
+
+    def _give_orders(self, misfits: list[Entity]) -> Candidates:
+        """Call misfits back. Send each unit that is idle, or wasted, against the foe that it hurts most."""
         ctx, appraiser = self._ctx, self._ctx.appraiser
         for ally in filter(appraiser.is_soldier, ctx.allies):
             if ctx.memory.avoids(("order", ally.id)):
+                continue
+            if ally in misfits:
+                if ally.order != Order.GO:
+                    ctx.memory.avoid(("order", ally.id), 1)
+                    yield do.order_go(ally, *ctx.here)
                 continue
             harm = {
                 foe.id: appraiser.damage(ally.base, ally.turret, appraiser.class_of(foe))
@@ -152,10 +186,10 @@ class Fight:
                 continue
             if "repair" in item["effects"]:
                 if health(me) < 0.55:
-                    yield do.use(thing)
+                    yield do.give_anyway(thing, me)
                 for ally in ctx.allies:
-                    if health(ally) < 0.45 and ctx.steps_to(ally) <= me.reach:
-                        yield do.give(thing, ally)
+                    if health(ally) < 0.45 and ctx.steps_to(ally) <= me.reach and ctx.can_deploy:
+                        yield do.deploy(thing, ally.x, ally.y)
             elif is_hard and not me.powerup and BATTLE_EFFECTS & item["effects"].keys():
                 yield do.use(thing)
 
@@ -167,7 +201,9 @@ class Fight:
             if not (thing.item and ctx.appraiser.item(thing)["harmful"]):
                 continue
             effects = ctx.appraiser.effects(thing)
-            if "capture" in effects:
+            if foe.phase:
+                is_suitable = "damage" in effects
+            elif "capture" in effects:
                 is_suitable = 100 * health(foe) <= effects["capture"] and foe.level <= ctx.me.level
             else:
                 is_suitable = "damage" in effects or bool(foe.powerup) == ("cleanse" in effects)
@@ -194,22 +230,26 @@ class Fight:
         yield step or do.wait()
 
 
-def deployment_place(ctx: Context, unit: Thing, towards: Place) -> Place | None:
-    """The free tile within reach from which a unit can soonest fire at a place."""
+def deployments(ctx: Context, unit: Thing, towards: Place) -> Candidates:
+    """On the free tiles within reach, first those from which a unit can soonest fire at a place."""
     surfaces, firing_steps = Mobility.of(ctx.view, unit).surfaces, ctx.appraiser.reach(unit)
     places = [
         place
         for place in places_in_reach(ctx.view, ctx.here)
         if place not in ctx.occupants
+        and place not in ctx.marked
         and (tile := ctx.view.tile(*place))
         and tile.surface in surfaces
         and not tile.safe
     ]
-    return min(places, key=lambda place: abs(steps(place, towards) - firing_steps), default=None)
+    places.sort(key=lambda place: abs(steps(place, towards) - firing_steps))
+    yield from (do.deploy(unit, *place) for place in places)
 
 
 def regroup(ctx: Context) -> Candidates:
-    """Call the units in view back, and step on each."""
+    """Recall the army. If an enemy forbids that, call the units in view back, and step on each."""
+    if ctx.allies:
+        yield do.recall()
     if len(ctx.allies) > 2:
         yield from (do.use(each) for each in ctx.view.slots if "recall" in ctx.appraiser.effects(each))
     if not (
@@ -231,6 +271,8 @@ def loot(ctx: Context, within: int) -> Candidates:
     for pile in ctx.piles:
         goal = "pile", pile.id
         if not 0 < ctx.steps_to(pile) <= within or place_of(pile) in ctx.occupants:
+            continue
+        if ctx.is_in_rival_holding(place_of(pile)):
             continue
         if not ctx.memory.keeps_trying(goal, patience=30, cooldown=500):
             continue

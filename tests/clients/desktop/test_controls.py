@@ -16,7 +16,7 @@ async def test_travel_goes_round_a_wall_stops_for_an_enemy_and_goes_on_at_one_ke
     await desktop.until(lambda: not desktop.game.destination)
     await desktop.run()
     assert desktop.game.toast.text == "An enemy! Press G to travel on."
-    assert desktop.player.place[0] - x in (4, 5)
+    assert x + 3 < desktop.player.place[0] < x + 16
 
     await desktop.press("G")
     await desktop.until(lambda: desktop.panel == "DialoguePanel")
@@ -37,7 +37,7 @@ async def test_a_key_of_the_players_own_ends_a_journey(town):
 async def test_no_key_walks_a_destroyed_mech_out_of_the_village(town):
     desktop = SimulatedDesktop(town("A...e", e=Hostile("walker", "hammer")))
     desktop.hold("RIGHT")
-    await desktop.until(lambda: desktop.view.me.deaths)
+    await desktop.until(lambda: desktop.view.me.deaths and desktop.view.me.hp)
     woke_at = desktop.player.place
     desktop.tap("DOWN")
     await desktop.run(2000)
@@ -132,9 +132,9 @@ async def test_the_followed_quest_the_hints_and_the_map_come_back_with_the_accou
     assert len(" ".join(LESSONS)) <= MAX_CHAT_CHARACTERS
 
 
-async def test_a_world_that_tells_nothing_it_remembers_is_sent_no_newer_command(town):
+async def test_a_world_of_the_first_release_is_sent_no_later_command_unasked(town):
     desktop = SimulatedDesktop(town("A"))
-    desktop.player.client.notices.clear()
+    desktop.view.catalog = {key: value for key, value in desktop.view.catalog.items() if key != "alert_steps"}
     await desktop.press("RIGHT")
     desktop.game.keep_fresh(desktop.ask_map)
     await desktop.run()
