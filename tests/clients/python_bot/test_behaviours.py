@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from clients.python_bot import barter, connect, quest, shop
+from clients.python_bot import barter, connect, quest, shop, travel
+from clients.python_bot.navigation import steps
 from tests.support.live_world import LiveWorld
 from tests.support.wait import eventually
 
@@ -44,3 +45,13 @@ async def test_a_bot_shops_and_another_trades_with_it_at_a_fair_price(village):
 
         assert [thing.id for thing in buyer.view.slots + buyer.view.inventory] == [kit.id]
         assert (seller.me.credits, buyer.me.credits) == (purses[0] + price, purses[1] - price)
+
+
+async def test_a_bot_travels_to_its_quests_goal(village):
+    async with connect(village.url, name="Traveller") as bot:
+        await eventually(lambda: bot.view.quests.tasks)
+        goal = bot.view.quests.tasks[0].goal
+        while (stopped := await travel(bot)) == "enemy":
+            pass
+
+        assert (stopped, steps((bot.me.x, bot.me.y), goal)) == ("arrived", 1)

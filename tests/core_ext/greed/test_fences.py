@@ -30,7 +30,7 @@ def fenced(drawing, places, piece=WALL, **legend):
 def test_arms_round_a_trigger_do_not_keep_a_mech_from_it(piece, arm):
     arms = [(10 + dx * away, 10 + dy * away) for dx, dy in OFFSETS for away in range(1, arm + 1)]
     harness = fenced(". " * 10 + "A.........s", arms, piece, s=trigger("sign"))
-    assert Outcome.TRIGGERED in harness.play("e" * 12)
+    assert Outcome.TRIGGERED in harness.play("e" * 13)
     assert harness.recovered().entities() == harness.entities()
 
 

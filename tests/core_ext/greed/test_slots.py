@@ -7,6 +7,7 @@ from protocol.greed import Kind, Outcome
 from protocol.greed.limits import MAX_CARRIED
 from tests.support.greed.items import Carrier, ItemHarness, carrying, item, pile, trigger, unit, with_rules
 from tests.support.greed.maps import Ally, Hostile
+from tests.support.greed.records import whole_record
 
 MINE = Hostile("bunker", "charge")
 KEPT = ("hp", "max_hp", "base", "turret", "level", "xp", "shots", "powerup", "powerup_left", "saved_time")
@@ -84,6 +85,16 @@ def test_items_never_crowd_all_units_out(seed):
         (ready, *_) = [thing for thing in harness.view().slots if thing.base]
         assert len(harness.view().slots) == 3
         assert harness.do("deploy", ready, harness["A"].x, 1) == Outcome.DONE
+
+
+def test_a_mech_that_was_saved_with_one_item_in_every_slot_gets_its_slots_back():
+    harness = ItemHarness()
+    kits = [{"id": 10 + slot, "kind": Kind.ITEM, "item": 1, "slot": slot} for slot in (1, 2, 3)]
+    mech = {"kind": Kind.MECH, "account": 7, "base": 1, "level": 1, "hp": 9, "max_hp": 9}
+    harness.insert_entity(whole_record(1 << 40, kits, **mech), 0, 0)
+    harness.adopt("A", 7)
+    harness.play(".")
+    assert [harness.view().count(thing) for thing in harness.view().slots] == [3]
 
 
 def test_slots_fill_at_random():
