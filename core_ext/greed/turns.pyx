@@ -43,7 +43,7 @@ cdef void confirm_command(Game* game, Viewer* viewer, int outcome) noexcept nogi
 
 
 cdef void cancel_commands(Game* game, Viewer* viewer) noexcept nogil:
-    """End the waiting commands of a wreck, which were meant for where it fell. A rule's, such as chat, run."""
+    """End the waiting commands of a wreck, which were meant for where it fell. Chat and such still run."""
     cdef Command* command = &viewer.commands[0]
     while viewer.command_count and not game.world.schema.shapes[command.verb].is_scripted:
         confirm_command(game, viewer, OUTCOME_DESTROYED if command.is_free else OUTCOME_CANCELLED)

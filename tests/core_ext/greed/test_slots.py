@@ -89,8 +89,8 @@ def test_items_never_crowd_all_units_out(seed):
 
 def test_a_mech_that_was_saved_with_one_item_in_every_slot_gets_its_slots_back():
     harness = ItemHarness()
-    kits = [{"id": 10 + slot, "kind": Kind.ITEM, "item": 1, "slot": slot} for slot in (1, 2, 3)]
-    mech = {"kind": Kind.MECH, "account": 7, "base": 1, "level": 1, "hp": 9, "max_hp": 9}
+    kits = [{"id": 10 + slot, "kind": Kind.ITEM, "item": "repair", "slot": slot} for slot in (1, 2, 3)]
+    mech = {"kind": Kind.MECH, "account": 7, "base": "walker", "level": 1, "hp": 9, "max_hp": 9}
     harness.insert_entity(whole_record(1 << 40, kits, **mech), 0, 0)
     harness.adopt("A", 7)
     harness.play(".")
