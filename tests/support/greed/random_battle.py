@@ -17,7 +17,7 @@ BASES = (*MECH_BASES, "target", "barrier")
 TURRETS = ("fist", "rifle", "mortar", "machine_gun", "hammer", "pistol", "charge", "repair_arm", None)
 GROUND = ("grass",) * 3 + ("wilds",) * 20 + ("wall", "water", "village", "forest", "nest")
 CONTENT = with_rules(
-    heal_percent=1, army_levels=[1] * 8, reserved_s=4, shield_s=2, duel_s=2, duel_turn_ms=300
+    heal_percent=1, army_levels=[1] * 8, reserved_s=4, shield_s=2, duel_s=2, duel_turn_ms=300, alert_steps=2
 )
 
 

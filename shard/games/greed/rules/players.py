@@ -137,8 +137,11 @@ class GreedPlayerRules:
         for account in wrecked:
             if self._core.position_of(account) is None or not self._core.is_wrecked(account):
                 continue
+            if self._core.is_in_last_stand(account):
+                self._wrecked.append(account)
+                continue
             self._core.cancel_commands(account)
-            if self._core.is_in_last_stand(account) or not (
+            if not (
                 self._attempt("respawn of account", self._respawn, account)
                 or self._attempt(
                     "fallback respawn of account", partial(self._respawn, at_start=True), account

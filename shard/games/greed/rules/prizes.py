@@ -8,6 +8,7 @@ from shard.games.greed.content import Content
 from shard.games.greed.content.schema.carrier import Carrier
 from shard.games.greed.content.schema.contracts import Trophy
 from shard.games.greed.rules.services import Entities, Outbox, ProgressStore
+from shard.games.greed.rules.text import listed
 from shard.games.greed.rules.things import describe_gifts, give_loot
 
 
@@ -45,4 +46,4 @@ class Prizes:
 
     def _tell(self, account: int, enemy: str, gifts: list[str]) -> None:
         name = self._content.enemies[enemy].name
-        self._outbox.inform(account, f"Your prize for {name}: {', '.join(gifts) or 'the glory'}.")
+        self._outbox.inform(account, f"Your prize for {name}: {listed(gifts) or 'the glory'}.")

@@ -15,7 +15,7 @@ from shard.games.greed.rules.contract_offers import task_of, with_jobs
 from shard.games.greed.rules.progress import Progress
 from shard.games.greed.rules.rankings import Rankings
 from shard.games.greed.rules.services import CACHED_PLAYERS, Entities, Outbox, ProgressStore, WorkMeter
-from shard.games.greed.rules.text import fill_in
+from shard.games.greed.rules.text import fill_in, listed
 from shard.games.greed.rules.things import give_loot
 from shard.games.greed.worldgen.land import Land
 
@@ -177,7 +177,7 @@ class Quests:
             gifts = [*gifts, f"{xp} XP"]
             self._api.award(mech.account, xp)
         self._rankings.update(mech.account)
-        news, reward = f"{kind.capitalize()} finished", f" Reward: {', '.join(gifts)}." if gifts else ""
+        news, reward = f"{kind.capitalize()} finished", f" Reward: {listed(gifts)}." if gifts else ""
         self._outbox.inform(mech.account, f"{news}: {title}.{reward}")
         self._outbox.notify(mech.account, Banner(kind, title, f"{news}.{reward}"))
 

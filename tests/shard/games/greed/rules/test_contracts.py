@@ -81,7 +81,7 @@ def test_a_contract_is_in_the_journal_until_it_is_paid(village):
     assert (tasks(world), fees(world)) == ([], 1)
     assert world.players["A"].heard(Banner) == [
         Banner("contract", "Patrol: Camp", "New contract"),
-        Banner("contract", "Patrol: Camp", "Contract finished. Reward: kit, 70 credits, 1 XP."),
+        Banner("contract", "Patrol: Camp", "Contract finished. Reward: kit, 70 credits and 1 XP."),
     ]
 
 

@@ -115,7 +115,7 @@ def test_a_banner_marks_the_start_and_the_end_of_a_quest_once(town):
     assert world.players["A"].heard(Banner) == [
         Banner("quest", "Hunt", "New quest"),
         Banner("quest", "Errand", "New quest"),
-        Banner("quest", "Errand", "Quest finished. Reward: kit, 70 credits."),
+        Banner("quest", "Errand", "Quest finished. Reward: kit and 70 credits."),
     ]
 
 
