@@ -172,9 +172,11 @@ TRIGGERS: dict[str, Model] = {
     + [f for z, w in ((25, 12), (21, 7), (17, 10)) for f in box((w / 2, 0, z), (w, 1.4, 3.6), p.SILVER)],
     "person": _PERSON,
     "courier": _PERSON
-    + box((0, -1, 14), (7, 7, 2), p.GOLD, top=(0.7, 0.6))
+    + box((0, 1, 14), (6.4, 4.6, 2.5), p.GOLD, top=(0.7, 0.6))
     + box((4.5, -2, 2), (5, 3, 5), p.CLAY),
-    "pilgrim": _PERSON + drum((0, 0, 14), 6, 3, p.SAND, top=0.1) + box((6, -1, 0), (1.2, 1.2, 18), p.BARK),
+    "pilgrim": _PERSON
+    + box((0, 1.4, 9), (7, 4, 9), p.OLIVE, top=(0.3, 0.6))
+    + box((6, -1, 0), (1.2, 1.2, 18), p.BARK),
     "pedlar": placed(_PERSON, (-5, -2, 0), 0.9)
     + box((3, 1, 3), (10, 9, 5), p.EARTH)
     + [face for y in (-4, 6) for face in box((3, y, 0), (6, 1.4, 6), p.BARK, top=(0.6, 1))]
@@ -205,8 +207,8 @@ TRIGGERS: dict[str, Model] = {
     + moving(box((0, 0, 22), (18, 3, 2), p.WHITE) + box((0, 0, 22), (3, 18, 2), p.BRICK), Motion.ROTOR),
     "monument_marsh": pair([f for y in (-4, 4) for f in box((4, y, 0), (1.6, 1.6, 14), p.BARK)])
     + box((0, 0, 13), (12, 12, 2), p.CLAY)
-    + box((0, 0, 15), (7, 7, 8), p.GOLD)
-    + box((0, 0, 23), (8, 8, 4), p.NIGHT, top=(0.1, 0.1)),
+    + box((0, 0, 15), (7, 7, 9), p.GOLD, top=(0.8, 0.8))
+    + box((0, 0, 24), (4, 4, 3), p.NIGHT, top=(0.1, 0.1)),
     "monument_highlands": drum((0, 0, 0), 8, 7, p.IRON, top=0.8)
     + drum((0.6, 0, 7), 5.8, 6, p.STEEL, top=0.8)
     + drum((-0.5, 0, 13), 4, 5, p.SILVER, top=0.7)

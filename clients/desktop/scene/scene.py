@@ -18,7 +18,7 @@ from clients.desktop.scene.frame import BASE_RANK, Frame, Layer
 from clients.desktop.scene.land import Land
 from clients.desktop.scene.places import STANCE_COLOURS, holding_of
 from clients.desktop.scene.threats import combatants, covered_tiles
-from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, enemies, gun_range, notices
+from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, enemies, gun_range, notices, turn_ms
 from clients.python_bot.navigation import OFFSETS, Place
 
 _EARSHOT = 14
@@ -75,7 +75,7 @@ class Scene:
                 continue
             actor = self._actor(entity)
             if (goal := my_place if entity is mech else (entity.x, entity.y)) != actor.goal:
-                actor.head_for(goal, now, turn_s)
+                actor.head_for(goal, now, turn_ms(view, actor.goal) / 1000 if entity is mech else turn_s)
                 actor.ground = self.ground(*goal)[2]
             if index % _FRAMES_PER_SYNC == 0 or entity is mech:
                 actor.sync(view, self._my_speed)

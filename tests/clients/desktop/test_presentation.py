@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from clients.desktop import sound
-from clients.desktop.art import bases, font, ground, icons, models, palette, props, turrets
+from clients.desktop.art import bases, font, ground, icons, models, palette, props, turrets, villages
 from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
 from clients.desktop.prediction import Prediction
@@ -20,6 +20,7 @@ from clients.desktop.ui.hints import hint
 from clients.python_bot import Entity, EventKind, GameEvent, Kind, Thing, notices
 from loadtest.bench.workloads.staged_battle import StagedBattle
 from protocol.greed.effects import Effect
+from shard.games.greed.content import load_content
 
 EAST = 1
 
@@ -44,6 +45,14 @@ def test_all_shipped_content_has_art_of_its_own(view):
     assert {row["class"] for row in catalog["bases"]} <= bases.BY_CLASS.keys()
     assert {row["class"] for row in catalog["turrets"]} <= turrets.BY_CLASS.keys() & sound.SOUNDS.keys()
     assert {row["effect"] for row in catalog["triggers"]} <= props.TRIGGERS.keys()
+    for table, family in (("bases", bases), ("turrets", turrets)):
+        # One row of each class may wear the class's own model, and a rare one wears its common kind's.
+        plain = [
+            row["class"] for row in catalog[table] if not (row.get("rare") or row["key"] in family.BY_KEY)
+        ]
+        assert len(plain) == len(set(plain))
+    assert load_content().land.regions.keys() == villages.BY_REGION.keys()
+    assert {f"monument_{region}" for region in villages.BY_REGION} <= props.TRIGGERS.keys()
     assert {effect.name.lower() for effect in Effect} <= icons.SYMBOLS.keys()
     assert {name for look in ground.BY_KEY.values() for name in look.props} <= {*props.SCENERY, "house", ""}
     assert set(string.printable[:95]) <= font.GLYPHS.keys()
