@@ -240,7 +240,7 @@ OTHERS: dict[str, Model] = {
     "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.62),
     "hazard": plate((0, 0, 0.3), 15, 15, TINT)
     + [face for degrees in (45, 135) for face in placed(plate((0, 0, 0.4), 16, 2, p.INK), degrees=degrees)],
-    "dot": placed(plate((0, 0, 0.2), 2.4, 2.4, TINT), degrees=45),
+    "dot": placed(plate((0, 0, 0.2), 3, 3, TINT), degrees=45),
     "edge": plate((0, 7.4, 0.2), 16, 1.2, TINT),
     "square": plate((0, 0, 0.3), 14, 14, TINT),
     "ring": [

@@ -18,7 +18,7 @@ _HIGHEST_LEVEL = 7
 # The share of the screen's width and height that a fight is kept within, clear of the slots and the plates.
 _CLEAR = 0.86, 0.66
 _SMALLEST_SHARE, _LARGEST_SHARE = 0.5, 1.6
-# It closes in only on a fight of so many, and only to gain this much, so that the picture does not pump.
+# It magnifies only a fight of so many, and closes in only to gain this much, so that it does not pump.
 _CROWD, _WORTH_CLOSING_IN = 10, 1.2
 
 
@@ -98,16 +98,16 @@ class Camera:
 
     def _frame(self, places: Floats) -> tuple[float, float]:
         """Returns the way from the first place to the middle of them all."""
-        focus = (places.min(axis=0) + places.max(axis=0)) / 2
-        half = np.array([self.width, self.height]) / 2
-        overshoot = (
-            abs(self.project(places - focus + (self.x, self.y, self.z)) - half) / half / _CLEAR
-        ).max()
-        fitting = min(max(_SMALLEST_SHARE, self._share / max(0.1, float(overshoot))), _LARGEST_SHARE)
-        if fitting < self._share_goal or (
-            len(places) >= _CROWD and fitting > _WORTH_CLOSING_IN * self._share_goal
-        ):
+        self._matrix = self.matrix(self.width, self.height)  # The window or the view may have changed.
+        focus, half = (places.min(axis=0) + places.max(axis=0)) / 2, np.array([self.width, self.height]) / 2
+        pixels = self.project(places - focus + (self.x, self.y, self.z))
+        overshoot = max(0.1, float((abs(pixels - half) / half / _CLEAR).max()))
+        fitting = min(max(_SMALLEST_SHARE, self._share / overshoot), _LARGEST_SHARE)
+        closer = fitting if len(places) >= _CROWD else min(1, fitting)
+        if fitting < self._share_goal:
             self._share_goal = fitting
+        elif closer > _WORTH_CLOSING_IN * self._share_goal:
+            self._share_goal = closer
         east, south, _ = (focus - places[0]).tolist()
         return east, south
 

@@ -75,6 +75,8 @@ class Scene:
                 continue
             actor = self._actor(entity)
             if (goal := my_place if entity is mech else (entity.x, entity.y)) != actor.goal:
+                if entity is mech and math.dist(goal, actor.goal) > MAX_GLIDE_TILES:
+                    self.blows, self.voice, self._surveyed_at = Blows(), None, -math.inf
                 actor.head_for(goal, now, turn_ms(view, actor.goal) / 1000 if entity is mech else turn_s)
                 actor.ground = self.ground(*goal)[2]
             if index % _FRAMES_PER_SYNC == 0 or entity is mech:
@@ -119,7 +121,7 @@ class Scene:
             frame.mark(filling, at, colour, opacity)
             for side, (east, south) in enumerate(OFFSETS):
                 if (x + east, y + south) not in places:
-                    frame.mark("edge", at, colour, 0.6, 1, side * math.pi / 2)
+                    frame.mark("edge", at, colour, 0.75, 1, side * math.pi / 2)
 
     def frame(self) -> Frame:
         me = self.actors[self.view.me.id]

@@ -22,7 +22,7 @@ def draw_plates(game: Game, canvas: Canvas) -> float:
     """Returns where the next would go."""
     view, scene = game.view, game.scene
     width = max(_NARROWEST, min(_WIDEST, canvas.width - _CORNERS))
-    box = Box((canvas.width - width) // 2, 5, width, 0)
+    box = column = Box((canvas.width - width) // 2, 5, width, 0)
     flags = [each for each in scene.fixtures if is_flag(view, each)]
     tile = view.tile(*game.prediction.place)
     if boss := next((each for each in scene.foes if _is_boss(view, each)), None):
@@ -33,7 +33,7 @@ def draw_plates(game: Game, canvas: Canvas) -> float:
         box = _draw_village(canvas, box, village.name)
     top = box.bottom + 4 if box.height else box.y
     if scene.voice and game.now - scene.voice[1] < 2 * reading_s(scene.voice[0].text):
-        top = _draw_voice(canvas, box._replace(y=top), scene.voice[0]).bottom + 4
+        top = _draw_voice(canvas, column._replace(y=top), scene.voice[0]).bottom + 4
     return top
 
 
@@ -97,10 +97,8 @@ def holding_lines(holding: notices.Holding | None, now_s: float) -> list[str]:
     elif holding.is_raided and holding.stance != "enemy":
         status += " Under attack!"
     if holding.defenders:
-        return [
-            status,
-            f"{counted(holding.defenders, 'defender')} left, {holding.reserve} of them in reserve.",
-        ]
+        reserve = f", {holding.reserve} of them in reserve" if holding.reserve else ""
+        return [status, f"{counted(holding.defenders, 'defender')} left{reserve}."]
     return [status, "No defenders. Walk into the flag." if holding.stance == "enemy" else "No defenders."]
 
 

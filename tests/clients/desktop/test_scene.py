@@ -1,6 +1,7 @@
 """What the scene makes of fights, holdings and villages. None of it needs a display."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -87,6 +88,28 @@ def test_a_turn_can_be_read_until_the_next_one_or_for_some_seconds():
     assert stage.tallies() == {second.id: -4}
     stage.run(SHOWN_S + 1)
     assert not (stage.tallies() or stage.scene.blows.volleys)
+
+
+def test_no_arrow_follows_a_destroyed_mech_to_its_village():
+    stage = Stage()
+    enemy = stage.add(Kind.HOSTILE, 1)
+    stage.run(0.1)
+    stage.scene.on_event(GameEvent(EventKind.HIT, enemy, stage.view.me, 99))
+    stage.view.me.y -= 15
+    stage.run(0.1)
+    assert not (stage.tallies() or stage.scene.blows.volleys)
+
+
+def test_a_small_fight_keeps_the_chosen_zoom_and_a_crowded_one_is_magnified():
+    stage = Stage()
+    usual = stage.scene.camera.tile_pixels
+    stage.add(Kind.HOSTILE, 1)
+    stage.run(2)
+    assert stage.scene.camera.tile_pixels == usual
+    for east, south in product(range(-2, 2), (-2, -1, 1)):
+        stage.add(Kind.HOSTILE, east, south)
+    stage.run(2)
+    assert stage.scene.camera.tile_pixels > 1.4 * usual
 
 
 def test_a_gun_threatens_the_tiles_within_its_range_and_a_wall_or_a_village_none():
