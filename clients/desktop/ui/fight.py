@@ -14,7 +14,7 @@ from clients.python_bot import Intent, Kind
 
 # All bars but a giant's float at one height, in tiles, so that those of a crowd form rows and never overlap.
 _BAR_HEIGHT, _BODY_HEIGHT = 0.55, 0.3
-_GIANT_HEIGHT = 1.25
+_GIANT_HEIGHT = 1.0
 _FOE_SHOT, _FRIEND_SHOT = p.from_hex("ff6a4d"), p.from_hex("8fe3ff")
 # In tiles: an arrow's gaps at its source and its target, and how far it keeps right of one that comes back.
 _TAIL_GAP, _TIP_GAP, _KEEP_RIGHT = 0.05, 0.24, 0.16

@@ -140,15 +140,18 @@ class Hud:
         things = {thing.slot: thing for thing in game.view.slots}
         left, top = (canvas.width - me.slots * (_SLOT + 4) + 4) // 2, canvas.height - _SLOT - 6
         ready, foe = me.deployments - me.deployed, next(iter(game.scene.foes), None)
+        odds = {slot: matchup(game.view, each, foe) for slot, each in things.items() if foe and each.base}
         if warning := barrage_warning(game.view):
             banner(canvas, warning, top - 23, p.ORANGE)
-        elif foe and not game.panels and any(each.base for each in things.values()):
+        elif foe and odds and not game.panels:
+            # Alone, all are weak against a boss, and yet one of them is its counter.
+            best = f": slot {max(odds, key=lambda slot: odds[slot].odds)} is best" if len(odds) > 1 else ""
             name = game.view.content("bases", foe.base)["name"]
-            tag(canvas, f"Against the nearest: {name}", canvas.width // 2, top - 13, p.SILVER)
+            tag(canvas, f"Against the nearest {name}{best}", canvas.width // 2, top - 13, p.SILVER)
         for number in range(1, me.slots + 1):
             box = Box(left + (number - 1) * (_SLOT + 4), top, _SLOT, _SLOT)
             thing = things.get(number)
-            verdict = matchup(game.view, thing, foe).verdict if thing and thing.base and foe else ""
+            verdict = odds[number].verdict if number in odds else ""
             backdrop(canvas, box, _VERDICT_COLOURS.get(verdict, p.SILVER) if thing and ready > 0 else p.IRON)
             canvas.hotspot(box, partial(choose_slot, game, number))
             if thing:

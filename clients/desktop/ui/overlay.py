@@ -24,9 +24,12 @@ def mark_ground(game: Game, frame: Frame) -> None:
         threat = threatened_tiles(view, pointed)
         scene.outline(frame, threat.in_range, p.HOSTILE, "square", 0.4)
         scene.outline(frame, threat.after_moving, p.HOSTILE, "square", 0.15)
-    for barrage in filter(None, (each.barrage for each in scene.mechs)):
-        pulse = math.sin(game.now * (10 if barrage.turns == 1 else 4))
-        scene.outline(frame, barrage.tiles(), p.ORANGE, "hazard", 0.8 + 0.15 * pulse)
+    for mech in scene.mechs:
+        if (barrage := mech.barrage) and mech is view.me:
+            pulse = math.sin(game.now * (10 if barrage.turns == 1 else 4))
+            scene.outline(frame, barrage.tiles(), p.ORANGE, "hazard", 0.8 + 0.15 * pulse)
+        elif barrage:  # It hits only that player's army.
+            scene.outline(frame, barrage.tiles(), p.ORANGE, "square", 0.25)
     frame.mark("ring", scene.ground(*frame.sight[:2]), p.WHITE, 0.7)
     if target := scene.actors.get(view.me.target):
         frame.mark("brackets", (target.x, target.y, target.z), p.RED, 1, 1.15)
@@ -60,8 +63,8 @@ def _draw_names(game: Game, canvas: Canvas) -> None:
     mechs = [actor for each in game.scene.mechs if (actor := game.scene.actors.get(each.id))]
     for actor, (x, top) in zip(mechs, bar_places(game, canvas, mechs), strict=True):
         if not is_mine(game.view, actor.entity):
-            top -= 12
-            canvas.text(actor.entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4), "centre")
+            top -= 14
+            tag(canvas, actor.entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4))
         if (line := game.speech.get(actor.entity.name)) and game.now - line.at < _SPEECH_S:
             tag(canvas, canvas.shorten(line.text, 150), x, top - 15)
 
