@@ -5,7 +5,6 @@ from copy import copy
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.ui.menu import stacked
-from clients.desktop.ui.widgets import sentence
 from clients.python_bot import EventKind, GameEvent, notices
 
 _STAT_LINES = {
@@ -40,8 +39,7 @@ class EventLog:
                 banners.add("death", "Mech lost", f"{cause} It cost you {', '.join(losses) or 'nothing'}.")
                 if game.view.army:
                     game.log_line("Units that survive stay where they are. The map shows them.", p.RED)
-            case notices.Voice(_, name, text):
-                game.log_line(f"{sentence(name)}: {text}", p.ORANGE)
+            case notices.Voice():
                 game.scene.voice = notice, game.now
                 game.play("voice", 1)
 

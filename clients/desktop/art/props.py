@@ -191,11 +191,11 @@ TRIGGERS: dict[str, Model] = {
     + box((5, 6, 0), (5, 4, 7), p.IRON),
     "monument_plains": _PLINTH
     + box((0, 0, 2), (1.8, 1.8, 26), p.WHITE)
-    + drum((0, 0, 22), 5, 2, p.LIME, sides=8)
+    + drum((0, 0, 26), 2.4, 3, p.GOLD, top=0.3)
     + [
         face
         for index, colour in enumerate((p.RED, p.GOLD, p.SKY, p.VIOLET))
-        for face in placed(box((0, 7, 3), (2, 1, 19), colour, lean=-4), degrees=45 + 90 * index)
+        for face in placed(box((0, 10, 0), (2.4, 1, 25), colour, lean=-9), degrees=45 + 90 * index)
     ],
     "monument_forest": drum((0, 0, 0), 8, 4, p.BARK, top=0.7)
     + drum((0, 0, 4), 5.6, 16, p.EARTH)

@@ -12,7 +12,7 @@ from clients.desktop.scene.effects import SHOT_S
 from clients.desktop.ui.widgets import badge, rare_mark
 from clients.python_bot import Intent, Kind
 
-# All bars but a giant's float at one height, in tiles, so that those of a crowd form rows and never overlap.
+# In tiles. All bars but a player's or a giant's float at one height, so that those of a crowd form rows.
 _BAR_HEIGHT, _BODY_HEIGHT = 0.55, 0.3
 _GIANT_HEIGHT = 1.0
 _FOE_SHOT, _FRIEND_SHOT = p.from_hex("ff6a4d"), p.from_hex("8fe3ff")
@@ -31,11 +31,13 @@ def draw_fight(game: Game, canvas: Canvas) -> None:
 
 def bar_places(game: Game, canvas: Canvas, actors: list[Actor]) -> list[list[float]]:
     camera = game.scene.camera
-    points = camera.project(
-        [(a.x, a.y, a.z + (a.top if a.top > _GIANT_HEIGHT else _BAR_HEIGHT)) for a in actors]
-    )
+    points = camera.project([(each.x, each.y, each.z + _bar_height(each)) for each in actors])
     places: list[list[float]] = ((points - (0, 0.27 * camera.tile_pixels)).round() / canvas.scale).tolist()
     return places
+
+
+def _bar_height(actor: Actor) -> float:
+    return actor.top if actor.top > _GIANT_HEIGHT or actor.entity.name else _BAR_HEIGHT
 
 
 def _dot(canvas: Canvas, tile: float, step: int) -> float:

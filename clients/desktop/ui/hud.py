@@ -145,7 +145,8 @@ class Hud:
             banner(canvas, warning, top - 23, p.ORANGE)
         elif foe and odds and not game.panels:
             # Alone, all are weak against a boss, and yet one of them is its counter.
-            best = f": slot {max(odds, key=lambda slot: odds[slot].odds)} is best" if len(odds) > 1 else ""
+            first = max(odds, key=lambda slot: (odds[slot].odds, odds[slot].deals - odds[slot].takes))
+            best = f": slot {first} is best" if len(odds) > 1 else ""
             name = game.view.content("bases", foe.base)["name"]
             tag(canvas, f"Against the nearest {name}{best}", canvas.width // 2, top - 13, p.SILVER)
         for number in range(1, me.slots + 1):
@@ -193,6 +194,6 @@ class Hud:
         fresh = [line for line in list(game.log)[-6:] if game.log_clock_s - line.at < _LOG_LINE_S]
         lines = [(part, line) for line in fresh for part in canvas.wrap(line.text, 220)][-7:]
         for index, (part, line) in enumerate(reversed(lines)):
-            y, opacity = canvas.height - 58 - 11 * index, min(1, _LOG_LINE_S - (game.log_clock_s - line.at))
+            y, opacity = canvas.height - 66 - 11 * index, min(1, _LOG_LINE_S - (game.log_clock_s - line.at))
             canvas.fill(5, y - 2, canvas.measure(part) + 6, 11, p.INK, 0.7 * opacity)
             canvas.text(part, 8, y, line.colour, opacity=opacity)

@@ -100,7 +100,8 @@ def _draw_fixtures(game: Game, canvas: Canvas) -> None:
 def _standing_label(view: View, trigger: Entity) -> tuple[str, p.Colour] | None:
     """For what is named from afar: a shop, a village's monument and a flag."""
     if is_monument(trigger):
-        return trigger.name, p.GOLD
+        tile = view.tile(view.me.x, view.me.y)
+        return None if tile and tile.safe else (trigger.name, p.GOLD)  # Inside, the plate names it.
     if is_flag(view, trigger):
         if holding := holding_of(view, trigger):
             return owner_of(holding), p.mix(STANCE_COLOURS.get(holding.stance, p.NEUTRAL), p.WHITE, 0.3)

@@ -14,7 +14,7 @@ from clients.python_bot.view import health
 
 # Between the mech's box and its mirror image, on the smallest canvas.
 _NARROWEST, _WIDEST, _CORNERS = 200, 340, 360
-_VOICE_LINES = 3
+_VOICE_LINES = 5
 _STANCES = {"own": "Yours", "friendly": "Friendly", "safe": "Safe", "enemy": "Enemy"}
 
 
