@@ -225,7 +225,11 @@ class RandomPolicy:
 
     def _use_an_item(self) -> Command:
         item = self._any(thing for thing in self._view.slots if thing.item)
-        return self._one_of(lambda: do.use(item), lambda: do.give(item, self._any_piece()))
+        return self._one_of(
+            lambda: do.use(item),
+            lambda: do.give(item, self._any_piece()),
+            lambda: do.give_anyway(item, self._any_piece()),
+        )
 
     def _merge(self) -> Command:
         pairs = permutations(self._units(), 2)
@@ -255,10 +259,13 @@ class RandomPolicy:
             lambda: do.order_go(self._any(self._allies()), me.x + 2, me.y + 2),
             lambda: do.order_hold(self._any(self._allies())),
             lambda: do.disband(self._any(self._view.army)),
+            do.recall,
         )
 
     def _chat(self) -> Command:
         view = self._view
+        if view.clan.name and self._rng.random() < 0.6:
+            return self._tend_the_clan()
         if view.party and self._rng.random() < 0.4:
             return self._one_of(lambda: do.tell_party("Over here."), do.leave_party)
         return self._one_of(
@@ -269,22 +276,25 @@ class RandomPolicy:
             lambda: do.invite(self._any_name()),
             lambda: do.invite(self._any_name()),
             do.ask_leaderboard,
+            lambda: self._one_of(do.explore, do.ask_map, do.ask_season, lambda: do.remember("hints", "all")),
             self._socialise,
             self._socialise,
         )
 
     def _socialise(self) -> Command:
-        view, name, number = self._view, self._any_name(), self._rng.randrange(100)
-        commands = [
-            do.tell_world("Hello."),
-            do.ask_online(),
-            do.make_invitation(),
-            do.remove_from_party(name),
-        ]
-        if not view.clan.name:
-            return self._any([*commands, do.found_clan(f"Clan {number}", f"C{number}", number)])
-        commands += [do.invite_to_clan(name), do.remove_from_clan(name), do.set_rank(name, self._any(Rank))]
-        return self._any([*commands, do.tell_clan("Over here."), do.ask_clan(), do.leave_clan()])
+        name, number = self._any_name(), self._rng.randrange(100)
+        if self._rng.random() < 0.5:
+            return do.found_clan(f"Clan {number}", f"C{number}", number)
+        return self._any(
+            [do.tell_world("Hi."), do.ask_online(), do.make_invitation(), do.remove_from_party(name)]
+        )
+
+    def _tend_the_clan(self) -> Command:
+        name = self._any_name()
+        commands = [do.remove_from_clan(name), do.set_rank(name, self._any(Rank)), do.leave_clan()]
+        return self._any(
+            [*commands, *[do.invite_to_clan(name)] * 3, do.tell_clan("Over here."), do.ask_clan()]
+        )
 
     def _random_command(self) -> Command:
         """Well formed, and aimed at anything."""
