@@ -127,6 +127,11 @@ class DesktopUser:
         self.press("Escape")
         return self.click(title)
 
+    def log_out(self):
+        self.open_page("Account")
+        self.choose("Switch player")
+        return self.sees("Play  (Enter)")
+
     def join(self, name, password=""):
         """From the join screen."""
         self.focus_on("Name")

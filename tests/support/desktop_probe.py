@@ -24,6 +24,7 @@ def describe(app, texts):
         page = getattr(app.screen.top, "page", app.screen.top)
         seen.view, seen.camera, seen.cursor = game.view, game.scene.camera, game.cursor
         seen.shown_at = game.scene.actors[game.view.me.id].goal
+        seen.is_cut_off = bool(app.screen.connection_problem)
         seen.log = [line.text for line in game.log]
         seen.panel = page and type(page).__name__
         seen.rows = [row.label for row in page.rows()] if hasattr(page, "rows") else []

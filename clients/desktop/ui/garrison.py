@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
@@ -57,6 +58,10 @@ class Garrison:
                 stacks.setdefault(likeness(replace(unit, slot=0)), []).append(unit)
         return sorted(stacks.values(), key=lambda stack: -self.worth_of(stack[0]))
 
+    def can_reserve(self, unit: Thing) -> bool:
+        """Walls and mines cannot."""
+        return bool(unit.turret) and not self.game.view.content("turrets", unit.turret)["explodes"]
+
     def worth_of(self, unit: Thing) -> int:
         """What it would take of the budget."""
         as_posted = replace(unit, level=min(unit.level, self.management.max_level), cargo=[])
@@ -73,10 +78,9 @@ class Garrison:
             return
         turret = self.game.view.content("turrets", unit.turret)
         near, far = max(1, turret["min_range"]), turret["max_range"]
-        for x in range(post[0] - far, post[0] + far + 1):
-            for y in range(post[1] - far, post[1] + far + 1):
-                if near <= steps((x, y), post) <= far:
-                    frame.mark("disc", self.game.scene.ground(x, y), p.GOLD, 0.9, 0.35)
+        square = product(*(range(at - far, at + far + 1) for at in post))
+        in_range = {place for place in square if near <= steps(place, post) <= far}
+        self.game.scene.outline(frame, in_range, p.ORANGE, "square", 0.55)
 
 
 class PostPicker(TilePicker):
@@ -95,7 +99,7 @@ class PostPicker(TilePicker):
 
     def prompt(self) -> str:
         left = f" ({len(self._waiting)} left)" * (len(self._waiting) > 1)
-        return f"Post it{left}   ·   {self.game.key('stow')} reserve"
+        return f"Post it{left}"
 
     def press(self, control: str) -> None:
         if control == "stow":
@@ -127,7 +131,7 @@ class PostPicker(TilePicker):
         free = self._garrison.free_tiles(self._unit)
         for place in free:
             frame.mark(
-                "square", self.game.scene.ground(*place), p.SKY, 0.45 + 0.08 * math.sin(frame.time * 5)
+                "square", self.game.scene.ground(*place), p.SKY, 0.35 + 0.08 * math.sin(frame.time * 5)
             )
         if (cursor := self.game.cursor) and cursor in free:
             self._garrison.mark_range(frame, self._unit, cursor)

@@ -132,7 +132,7 @@ class HoldingPanel(Menu):
     def _open_defender(self, defender: notices.Defender) -> None:
         game, unit = self.game, defender.thing
         rows = [Row("Move..." if defender.post else "Post...", partial(self._pick_post, unit, defender.post))]
-        if defender.post:
+        if defender.post and self._garrison.can_reserve(unit):
             rows.append(Row("Put it in the reserve", partial(self._garrison.post, unit, None)))
         if defender.is_yours:
             rows.append(
@@ -230,6 +230,6 @@ class HoldingPanel(Menu):
             facts += f". Range {turret['min_range']}-{turret['max_range']}"
             if any(against.values()):
                 facts += f", best against {max(against, key=against.get).replace('_', ' ')}"
-        if self._tab == _GARRISON:
+        if self._tab == _GARRISON or not self._garrison.can_reserve(unit):
             return f"{facts}."
-        return f"{facts}.\n{key('confirm')} posts it. {key('stow')} reserves it, to replace one that falls."
+        return f"{facts}.\n{key('stow')} puts it in the reserve, to come out when a defender falls."

@@ -73,8 +73,7 @@ def player(window):
     window.take_focus()
     seen = window.look(default_options=True)
     if seen.view:
-        window.open_page("Account")
-        window.choose("Switch player")
+        window.log_out()
     elif "Disconnected" in seen.text:
         window.press("Return")
     window.sees("Play  (Enter)")
@@ -231,9 +230,10 @@ def test_every_page_draws_in_both_views_at_any_size(player):
     for size, scale in (((1130, 690), 2), ((560, 340), 1)):
         player.xdotool("windowsize", "--sync", player.window, *size)
         assert player.until(lambda seen, size=size: seen.size == size).scale == scale
-        pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(8))]
+        pages = [player.press("v", "Tab"), *(player.press("Right") for _ in range(11))]
         assert [each.panel for each in pages] == [
-            *("Inventory", "Army", "Quests", "Map", "Party", "Leaders", "Account", "Options", "Help")
+            *("Inventory", "Army", "Quests", "Map", "Holdings", "Party", "Clan"),
+            *("Season", "Leaders", "Account", "Options", "Help"),
         ]
         assert all(0 <= x < size[0] and 0 <= y < size[1] for x, y in pages[-1].places.values())
         player.press("Tab")

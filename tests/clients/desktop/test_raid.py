@@ -1,0 +1,166 @@
+"""The struggle for a factory, in three real windows, on four shards of which one is killed."""
+
+import contextlib
+import os
+import re
+import signal
+import time
+from itertools import product
+
+import pytest
+
+from clients.python_bot import enemies
+from clients.python_bot.navigation import place_of, steps
+from core_ext.engine.engine import ZONE_SIDE
+from shard.games.greed.content import load_content
+from shard.games.greed.content.loader import SHIPPED_FOLDER
+from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.geometry import Box
+from tests.support.desktop import DesktopUser
+from tests.support.live_world import QUICK, LiveWorld
+
+pytestmark = pytest.mark.slow
+
+DAY_S = 72
+MAX_TURNS = 300
+
+
+def edit(folder, file, **values):
+    """Copy a shipped file, with the first of each of these keys changed."""
+    text = (SHIPPED_FOLDER / file).read_text()
+    for key, value in values.items():
+        text, count = re.subn(rf"(?m)^{key} = .*", f"{key} = {value}", text, count=1)
+        assert count, key
+    (folder / file).write_text(text)
+
+
+@pytest.fixture
+def world(tmp_path):
+    """Quick turns, a safe hour of three seconds, and newcomers who are as strong as veterans."""
+    (content := tmp_path / "content").mkdir()
+    settings = load_content().holdings
+
+    def season_end_s(days):
+        return settings.model_copy(update={"day_s": DAY_S, "season_days": days}).season_end_s(
+            int(time.time())
+        )
+
+    season_days = max(range(350, 366), key=season_end_s)
+    edit(content, "holdings.toml", day_s=DAY_S, season_days=season_days, wild_days=365, mends_per_day=1)
+    edit(content, "rules.toml", turn_ms=20, starter_turret='"laser"', starter_credits=5000)
+    edit(content, "bases.toml", max_hp=10_000)
+    with LiveWorld(data=tmp_path / "world", terrain="wild", content=content, shards=4) as world:
+        yield world.up()
+        assert "Traceback" not in world.supervisor.output
+
+
+@pytest.fixture
+def factory():
+    land = make_land("wild", QUICK["seed"], 4096, load_content())
+    places = product(range(5 * ZONE_SIDE, 11 * ZONE_SIDE, ZONE_SIDE), repeat=2)
+    sites = (site for place in places for site in land.holding_sites(*place) if site.key == "factory")
+    return min(sites, key=lambda site: site.level)
+
+
+def holding(seen, site):
+    return next((each for each in seen.view.holdings.values() if each.place == (site.x, site.y)), None)
+
+
+def arrive(world, player, site):
+    player.take_focus()
+    world.teleport(player.look().view.me.name, site.x - 1, site.y)
+    return player.until(lambda seen: holding(seen, site))
+
+
+def attack(player, site, done):
+    """Go for the nearest of its defenders, and then for its flag."""
+    seen = player.look()
+    for _ in range(MAX_TURNS):
+        if done(seen):
+            return seen
+        if seen.is_cut_off:
+            seen = player.until(lambda seen: not seen.is_cut_off)
+        guards = [each for each in enemies(seen.view) if site.box.meets(Box(each.x, each.y, each.x, each.y))]
+        seen = player.step_towards(seen.view, *(place_of(guards[0]) if guards else (site.x, site.y)))
+    raise AssertionError(f"still fighting. The window shows:\n{seen.text}")
+
+
+def take_flag(player, site):
+    return attack(player, site, lambda seen: seen.panel == "HoldingPanel")
+
+
+def shard_of(world, site):
+    status = world.status()
+    corner = site.x - site.x % ZONE_SIDE, site.y - site.y % ZONE_SIDE
+    (shard,) = (each["shard"] for each in status["zones"] if (each["x"], each["y"]) == corner)
+    return next(each["pid"] for each in status["processes"] if each["id"] == shard)
+
+
+def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, factory, display, tmp_path):
+    with contextlib.ExitStack() as windows:
+
+        def start(name, *arguments):
+            player = DesktopUser(display, tmp_path / name, world.url, "--name", name, *arguments)
+            windows.enter_context(player).sees("Time paused")
+            return player
+
+        # They start together.
+        ada = start("Ada")
+        ada.press("p")
+        ada.choose("Make an invitation")
+        code = ada.sees("Your invitation").view.invitation_code.code
+        home = place_of(ada.choose("Copy the code").view.me)
+        ada.press("Escape")
+        bo = start("Bo", "--invitation", code)
+        bo.until(lambda seen: "Ada" in seen.view.party and steps(place_of(seen.view.me), home) < 10)
+
+        # Ada takes the factory, and each of them gives its garrison something.
+        for name, unit, count in (
+            ("Ada", "wall", 1),
+            ("Ada", "emplacement/mortar", 2),
+            ("Bo", "buggy/laser", 1),
+        ):
+            assert world.call("admin", "grant", name, "--unit", unit, "--count", count).returncode == 0
+        arrive(world, ada, factory)
+        take_flag(ada, factory)
+        ada.choose("Emplacement, mortar")
+        ada.press("Return", "x")
+        ada.choose("Wall")
+        ada.press("Return")
+        assert "Reserve 1/" in ada.sees("Posted 2/").text
+        ada.log_out()
+        arrive(world, bo, factory)
+        take_flag(bo, factory)
+        bo.click("Buggy, laser")
+        bo.click()
+        bo.sees("Posted 3/")
+        bo.log_out()
+
+        # Cy raids it, and its shard dies after the first defender has.
+        cy = start("Cy")
+        arrive(world, cy, factory)
+        cy.until(lambda seen: holding(seen, factory).stance == "enemy")
+        before = attack(cy, factory, lambda seen: holding(seen, factory).defenders < 3)
+        assert holding(before, factory).is_raided
+        killed = shard_of(world, factory)
+        os.kill(killed, signal.SIGKILL)
+        after = take_flag(cy, factory)
+        assert (holding(after, factory).owner, after.view.me.deaths) == ("Cy", 0)
+        assert shard_of(world, factory) != killed
+        cy.log_out()
+
+        # Both read what happened, and Bo takes it back.
+        for player in (ada, bo):
+            player.take_focus()
+            player.press("Return")
+            text = player.sees("News of your holdings").text.replace("\n", " ")
+            assert all(words in text for words in ("Captured: Factory", "Cy took the Factory", "Fell: "))
+            assert player.press("Escape").view.estate.unread == 0
+        bo.until(lambda seen: holding(seen, factory).stance == "enemy")
+        assert take_flag(bo, factory).view.estate.places == [(factory.x, factory.y)]
+        ada.until(
+            lambda seen: (holding(seen, factory).owner, holding(seen, factory).stance) == ("Bo", "friendly")
+        )
+
+    audit = world.call("audit")
+    assert (audit.returncode, "The world is sound." in audit.stdout) == (0, True), audit.stdout
