@@ -62,14 +62,18 @@ def factory():
     return min(sites, key=lambda site: site.level)
 
 
-def holding(seen, site):
-    return next((each for each in seen.view.holdings.values() if each.place == (site.x, site.y)), None)
+def holding(seen):
+    return next(iter(seen.view.holdings.values()), None)
+
+
+def sees_holding(player, owner, stance):
+    player.until(lambda seen: (found := holding(seen)) and (found.owner, found.stance) == (owner, stance))
 
 
 def arrive(world, player, site):
     player.take_focus()
     world.teleport(player.look().view.me.name, site.x - 1, site.y)
-    return player.until(lambda seen: holding(seen, site))
+    player.until(lambda seen: steps(place_of(seen.view.me), (site.x, site.y)) < 10)
 
 
 def attack(player, site, done):
@@ -130,6 +134,7 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
         assert "Reserve 1/" in ada.sees("Posted 2/").text
         ada.log_out()
         arrive(world, bo, factory)
+        sees_holding(bo, "Ada", "friendly")
         take_flag(bo, factory)
         bo.click("Buggy, laser")
         bo.click()
@@ -139,13 +144,13 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
         # Cy raids it, and its shard dies after the first defender has.
         cy = start("Cy")
         arrive(world, cy, factory)
-        cy.until(lambda seen: holding(seen, factory).stance == "enemy")
-        before = attack(cy, factory, lambda seen: holding(seen, factory).defenders < 3)
-        assert holding(before, factory).is_raided
+        sees_holding(cy, "Ada", "enemy")
+        before = attack(cy, factory, lambda seen: holding(seen).defenders < 3)
+        assert holding(before).is_raided
         killed = shard_of(world, factory)
         os.kill(killed, signal.SIGKILL)
         after = take_flag(cy, factory)
-        assert (holding(after, factory).owner, after.view.me.deaths) == ("Cy", 0)
+        assert (holding(after).owner, after.view.me.deaths) == ("Cy", 0)
         assert shard_of(world, factory) != killed
         cy.log_out()
 
@@ -156,11 +161,9 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
             text = player.sees("News of your holdings").text.replace("\n", " ")
             assert all(words in text for words in ("Captured: Factory", "Cy took the Factory", "Fell: "))
             assert player.press("Escape").view.estate.unread == 0
-        bo.until(lambda seen: holding(seen, factory).stance == "enemy")
+        sees_holding(bo, "Cy", "enemy")
         assert take_flag(bo, factory).view.estate.places == [(factory.x, factory.y)]
-        ada.until(
-            lambda seen: (holding(seen, factory).owner, holding(seen, factory).stance) == ("Bo", "friendly")
-        )
+        sees_holding(ada, "Bo", "friendly")
 
     audit = world.call("audit")
     assert (audit.returncode, "The world is sound." in audit.stdout) == (0, True), audit.stdout
