@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 from clients.python_bot import Kind
-from clients.python_bot.navigation import Mobility
+from clients.python_bot.navigation import Mobility, occupied
 from tests.support.live_world import LIMIT_S, ROOT, environment
 from tests.support.needs import missing
 from tests.support.wait import wait_until
@@ -177,7 +177,7 @@ class DesktopUser:
     def step_towards(self, view, x, y):
         """One key press along a shortest way through what is in view. North must be up."""
         mobility = Mobility.of(view, view.me)
-        taken = {(e.x, e.y) for e in view.entities.values() if e.kind in (Kind.TRIGGER, Kind.MECH)}
+        taken = {at for at, each in occupied(view).items() if each.kind != Kind.ALLY and not view.is_hostile(each)}
         queue, visited = [(0, 0, (view.me.x, view.me.y), None)], set()
         while True:
             _, cost, here, first = heapq.heappop(queue)

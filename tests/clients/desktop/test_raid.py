@@ -47,8 +47,9 @@ def world(tmp_path):
 
     season_days = max(range(350, 366), key=season_end_s)
     edit(content, "holdings.toml", day_s=DAY_S, season_days=season_days, wild_days=365, mends_per_day=1)
-    edit(content, "rules.toml", turn_ms=20, starter_turret='"laser"', starter_credits=5000)
+    edit(content, "rules.toml", turn_ms=20, starter_turret='"rivet_gun"')
     edit(content, "bases.toml", max_hp=10_000)
+    edit(content, "turrets.toml", strength=1000, max_range=6)
     with LiveWorld(data=tmp_path / "world", terrain="wild", content=content, shards=4) as world:
         yield world.up()
         assert "Traceback" not in world.supervisor.output
@@ -122,7 +123,7 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
         for name, unit, count in (
             ("Ada", "wall", 1),
             ("Ada", "emplacement/mortar", 2),
-            ("Bo", "buggy/laser", 1),
+            ("Bo", "buggy/machine_gun", 1),
         ):
             assert world.call("admin", "grant", name, "--unit", unit, "--count", count).returncode == 0
         arrive(world, ada, factory)
@@ -136,8 +137,8 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
         arrive(world, bo, factory)
         sees_holding(bo, "Ada", "friendly")
         take_flag(bo, factory)
-        bo.click("Buggy, laser")
-        bo.click()
+        bo.click("Buggy, machine gun")
+        bo.press("Return")
         bo.sees("Posted 3/")
         bo.log_out()
 
