@@ -71,6 +71,11 @@ def sees_holding(player, owner, stance):
     player.until(lambda seen: (found := holding(seen)) and (found.owner, found.stance) == (owner, stance))
 
 
+def grant(world, name, *units):
+    for unit in units:
+        assert world.call("admin", "grant", name, "--unit", unit).returncode == 0
+
+
 def arrive(world, player, site):
     player.take_focus()
     world.teleport(player.look().view.me.name, site.x - 1, site.y)
@@ -120,12 +125,8 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
         bo.until(lambda seen: "Ada" in seen.view.party and steps(place_of(seen.view.me), home) < 10)
 
         # Ada takes the factory, and each of them gives its garrison something.
-        for name, unit, count in (
-            ("Ada", "wall", 1),
-            ("Ada", "emplacement/mortar", 2),
-            ("Bo", "buggy/machine_gun", 1),
-        ):
-            assert world.call("admin", "grant", name, "--unit", unit, "--count", count).returncode == 0
+        grant(world, "Ada", "wall", "emplacement/mortar", "emplacement/mortar")
+        grant(world, "Bo", "buggy/machine_gun")
         arrive(world, ada, factory)
         take_flag(ada, factory)
         ada.choose("Emplacement, mortar")
@@ -148,11 +149,17 @@ def test_two_friends_lose_a_factory_while_they_are_away_and_take_it_back(world, 
         sees_holding(cy, "Ada", "enemy")
         before = attack(cy, factory, lambda seen: holding(seen).defenders < 3)
         assert holding(before).is_raided
+        assert holding(before).defenders
         killed = shard_of(world, factory)
         os.kill(killed, signal.SIGKILL)
         after = take_flag(cy, factory)
         assert (holding(after).owner, after.view.me.deaths) == ("Cy", 0)
         assert shard_of(world, factory) != killed
+        grant(world, "Cy", "skimmer/machine_gun")
+        cy.sees("Skimmer, machine gun")
+        cy.choose("Skimmer, machine gun")
+        cy.press("Return")
+        cy.sees("Posted 1/")
         cy.log_out()
 
         # Both read what happened, and Bo takes it back.
