@@ -40,6 +40,9 @@ class DrawnLand:
     def locate(self, subject, x, y):
         return None
 
+    def village_at(self, x, y):
+        return None
+
     def holding_sites(self, x, y):
         return []
 
