@@ -6,6 +6,7 @@ from core_ext.greed.barrage cimport aim_barrage
 from core_ext.greed.combat cimport strike
 from core_ext.greed.damage cimport damage_of
 from core_ext.greed.levels cimport heal
+from core_ext.greed.moves cimport can_fire
 from core_ext.greed.phases cimport advance_phase, enter_phase, list_challengers, phase_of, scale_hp
 from core_ext.greed.piles cimport list_entities
 from core_ext.greed.state cimport Weapon
@@ -46,16 +47,19 @@ cdef void return_fire(Game* game, Entity* unit) noexcept nogil:
 cdef void lead_fight(Game* game, Boss* boss, Entity* unit, int64_t moves) noexcept nogil:
     cdef Entity* mech
     cdef int armies = 0
+    cdef bint is_ready
     if not (get_target(unit.fields) or get_grudge_left(unit.fields)):
         recover(game, boss, unit, moves)
         return
     advance_phase(game, boss, unit)
     set_field(game.world, unit, FIELD_SHOTS, turret_of(game, unit).shots)
+    is_ready = can_fire(game, unit)
     list_challengers(game, unit)
     for mech in game.affected.items[:game.affected.count]:
         # Or a stranger could fire once, stand by for good, and make it harder for everybody.
         armies += now(game.world) - mech.time.turn_end < 1000LL * game.catalog.rules.idle_s
-        aim_barrage(game, &phase_of(boss, unit).barrage, unit, mech)
+        if is_ready:
+            aim_barrage(game, &phase_of(boss, unit).barrage, unit, mech)
     scale_hp(game, boss, unit, max(1, armies))
-    if moves and get_grudge_left(unit.fields):
+    if moves and is_ready and get_grudge_left(unit.fields):
         return_fire(game, unit)

@@ -73,7 +73,8 @@ cdef int fill_phase(Phase* entry, content, phase) except -1:
 cdef int fill_bosses(Catalog* catalog, content) except -1:
     cdef int number, index, row
     cdef Boss* entry
-    catalog.boss_rules = dict(content.bosses)
+    rules = content.bosses
+    catalog.boss_rules = dict(rules, change_powerup=row_of(content.items, rules.change_powerup))
     for number, (key, boss) in enumerate(content.bosses.enemies.items(), 1):
         catalog.boss_numbers[row_of(content.enemies, key)] = number
         entry = &catalog.bosses[number - 1]

@@ -10,6 +10,7 @@ from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport GridEntry, Thing, entity_in
 from core_ext.greed.piles cimport list_entities
 from core_ext.greed.powerups cimport repair
+from core_ext.greed.state cimport BossRules
 from core_ext.greed.targets cimport are_teammates
 from core_ext.greed.units cimport account_of, boss_of, changed_by, entity_ref, is_alive, level_percent
 from core_ext.greed.wire cimport *
@@ -83,13 +84,19 @@ cdef inline int64_t hp_at_start(Phase* phase, Entity* unit) noexcept nogil:
 
 
 cdef void advance_phase(Game* game, Boss* boss, Entity* unit) noexcept nogil:
-    """Repairs never take it back to an earlier one."""
+    """Repairs never take it back to an earlier one. A change takes a moment, for its challengers to regroup."""
+    cdef BossRules* rules = &game.catalog.boss_rules
     cdef int number = get_phase(unit.fields)
     while number < boss.phase_count and get_hp(unit.fields) <= hp_at_start(boss.phases + number, unit):
         number += 1
     if number != get_phase(unit.fields):
         enter_phase(game, boss, unit, number)
         speak(game, unit, number)
+        if number > 1 and rules.change_ms:
+            set_field(game.world, unit, FIELD_POWERUP, rules.change_powerup)
+            set_field(game.world, unit, FIELD_POWERUP_LEFT, rules.change_ms)
+    elif not get_powerup_left(unit.fields):
+        set_field(game.world, unit, FIELD_POWERUP, phase_of(boss, unit).powerup)
 
 
 cdef void mend_within_phase(Game* game, Boss* boss, Entity* unit, int64_t hp) noexcept nogil:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import sqrt
+from statistics import harmonic_mean
 from typing import Any
 
 from clients.python_bot.view import Entity, View, health
@@ -98,4 +99,4 @@ class Appraiser:
         """Of a unit's turret. The mech must be able to hit whatever it bumps into."""
         if not unit.turret or (row := self.turret(unit))["min_range"] > 1 or row["explodes"]:
             return 0
-        return sum(sqrt(self.damage(self._view.me.base, unit.turret, each)) for each in self.classes)
+        return harmonic_mean([self.damage(self._view.me.base, unit.turret, each) for each in self.classes])

@@ -67,20 +67,25 @@ class Fight:
             )
         ]
 
+    @property
+    def has_boss(self) -> bool:
+        return any(foe.enemy in self._ctx.view.catalog.get("bosses", ()) for foe in self.foes)
+
     def candidates(self) -> Candidates:
         if (target := self.target) is None:
             return
         ctx = self._ctx
         margin = sum(sqrt(ctx.appraiser.odds(each, self.foes)) for each in (ctx.me, *ctx.allies))
-        is_boss = any(foe.phase for foe in self.foes)
-        needs_help = is_boss or margin < SAFE_MARGIN or not (target.turret or ctx.allies)
+        misfits = self._misfits()
+        if len(misfits) > 1:
+            yield from (do.use(each) for each in ctx.view.slots if "recall" in ctx.appraiser.effects(each))
+        needs_help = self.has_boss or margin < SAFE_MARGIN or not (target.turret or ctx.allies)
         yield from self._use_items(is_hard=margin < 1.5)
         is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self.reserves
         if is_deploying and ctx.can_deploy:
             yield from self._deploy(target)
         if ctx.can_deploy and margin < SAFE_MARGIN:
             yield from self._throw_items()
-        misfits = self._misfits()
         yield from self._give_orders(misfits)
         yield from (step_into(ctx, place_of(each)) for each in misfits if ctx.steps_to(each) == 1)
         yield from self._take_turn(target, holds_back=bool(is_deploying) and margin < 2)

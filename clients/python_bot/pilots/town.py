@@ -1,5 +1,7 @@
 """Villages: repairs, shops, and the teleporters between them."""
 
+from collections import Counter
+
 from clients.python_bot.navigation import Place, place_of, steps
 from clients.python_bot.pilots import upkeep
 from clients.python_bot.pilots.commands import Candidates, do
@@ -12,7 +14,7 @@ AMMO_WANTED = 1.5
 # It keeps this much for ammunition and repair kits.
 RESERVE_CREDITS = 60
 # A unit is bought only if it adds this share to the army's strength.
-WORTHWHILE_GAIN = 0.05
+WORTHWHILE_GAIN = 0.025
 SHOP_AGAIN_TURNS = 250
 TELEPORT_STEPS = 30
 # A beacon leads to the nearest village. Beyond this, that may be one which it has not seen.
@@ -27,12 +29,13 @@ def buy_and_sell(ctx: Context, shop: Shop) -> Candidates:
         yield from (do.sell(shop, each) for each in (*upkeep.spare_items(ctx), *upkeep.spare_units(ctx)))
     wares = sorted((ware for ware in shop.wares if ware.price <= me.credits), key=lambda ware: ware.price)
     boxes = sum(appraiser.effects(each).get("ammunition", 0) for each in ctx.items) / 100
-    kits = sum("repair" in appraiser.effects(each) for each in ctx.items)
-    beacons = sum("homing" in appraiser.effects(each) for each in ctx.items)
+    held = Counter(effect for each in ctx.items for effect in appraiser.effects(each))
+    is_flush = me.credits > 4 * RESERVE_CREDITS
     for effect, is_short in (
         ("ammunition", upkeep.ammo_left(ctx) + boxes < AMMO_WANTED),
-        ("homing", me.credits > 4 * RESERVE_CREDITS and not beacons),
-        ("repair", kits < min(upkeep.REPAIR_KITS, 1 + me.level // 2)),
+        ("homing", is_flush and not held["homing"]),
+        ("recall", is_flush and held["recall"] < min(upkeep.HORNS, me.level // 5)),
+        ("repair", held["repair"] < min(upkeep.REPAIR_KITS, 1 + me.level // 2)),
     ):
         if is_short:
             yield from [do.buy(shop, e.thing) for e in wares if effect in appraiser.effects(e.thing)][:1]

@@ -14,6 +14,7 @@ REPAIR_KITS = 5
 # Each further item makes the slots less likely to draw a unit.
 BATTLE_ITEMS = 3
 BEACONS = 2
+HORNS = 4
 # For each place in the field, since each kind of enemy wants other units there.
 UNITS_PER_PLACE = 3
 PREPARING_STEPS = 12
@@ -41,7 +42,9 @@ def spare_units(ctx: Context) -> list[Thing]:
 
 
 def spare_items(ctx: Context) -> list[Thing]:
-    room = Counter(repair=REPAIR_KITS + 2, battle=BATTLE_ITEMS, homing=BEACONS, soon=len(ctx.items))
+    room = Counter(
+        repair=REPAIR_KITS + 2, battle=BATTLE_ITEMS, homing=BEACONS, recall=HORNS, soon=len(ctx.items)
+    )
     spare = []
     for thing in sorted(ctx.items, key=lambda thing: (-ctx.appraiser.price(thing), thing.id)):
         purpose = _purpose(ctx, thing)
@@ -53,10 +56,9 @@ def spare_items(ctx: Context) -> list[Thing]:
 
 def _purpose(ctx: Context, thing: Thing) -> str:
     item = ctx.appraiser.item(thing)
-    if "repair" in item["effects"]:
-        return "repair"
-    if "homing" in item["effects"]:
-        return "homing"
+    for effect in ("repair", "homing", "recall"):
+        if effect in item["effects"]:
+            return effect
     if _is_for_now(ctx, thing):
         return "soon"
     is_for_battle = item["harmful"] or (
@@ -153,6 +155,8 @@ def _need_in_fight(ctx: Context, fight: Fight) -> Callable[[Thing], float]:
             return float(thing.id in reserves)
         if thing is kit:
             return 2 if health(ctx.me) < NEEDS_REPAIR else 0.7
+        if _purpose(ctx, thing) == "recall":
+            return 0.9 * (fight.has_boss and bool(ctx.allies))
         return 0.2 if _purpose(ctx, thing) == "battle" else 0
 
     return need

@@ -54,4 +54,6 @@ class Bosses(Model):
     item_damage_percent: Percent = 100
     return_fire_percent: Percent = 0
     mend_percent: Percent = 0
+    change_powerup: keys.Item | None = None
+    change_ms: int = Field(default=0, ge=0, le=60_000)
     enemies: dict[keys.Enemy, Boss] = Field(default={}, max_length=MAX_BOSSES)
