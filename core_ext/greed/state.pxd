@@ -98,6 +98,8 @@ cdef struct BossRules:
     int item_damage_percent
     int return_fire_percent
     int mend_percent
+    int change_powerup
+    int change_ms
 
 cdef struct Rank:
     int64_t xp

@@ -52,11 +52,12 @@ class Enemies:
         by_road = distances.road.item(row, column) <= self._danger.road_radius
         return min(percent, self._danger.road_percent) if by_road else percent
 
-    def pick_kind(self, dice: Dice, tile: int, distance: int) -> str | None:
+    def pick_kind(self, dice: Dice, tile: int, distance: int, *, is_alone: bool = True) -> str | None:
+        """One that is not alone carries no others, or a few would make an army."""
         kinds = [
             (key, kind.weight)
             for key, kind in self._kinds_on_tile[tile]
-            if kind.min_distance <= distance <= kind.max_distance
+            if kind.min_distance <= distance <= kind.max_distance and (is_alone or not kind.carries)
         ]
         return kinds[dice.weighted([weight for _, weight in kinds])][0] if kinds else None
 

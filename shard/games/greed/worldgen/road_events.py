@@ -54,8 +54,8 @@ class RoadEvents:
             yield TriggerSpawn(x, y, event.trigger, self._villages.level_at_distance(distance))
         for number, fixed in enumerate([*event.posts, *[None] * event.enemies]):
             post = road.edge(index + POSTS[number], is_high=number % 2 == 0)
-            dice = Dice(self._seed, Purpose.ROAD_ENEMY, *post)
-            if kind := fixed or self._enemies.pick_kind(dice, self._road_tile, distance):
+            dice = Dice(self._seed, Purpose.ROAD_ENEMY, x, y)  # One kind, so that it has one counter.
+            if kind := fixed or self._enemies.pick_kind(dice, self._road_tile, distance, is_alone=False):
                 yield self._enemies.spawn(*post, kind, distance, event.extra_levels)
 
 
