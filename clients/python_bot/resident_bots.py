@@ -12,13 +12,16 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from clients.python_bot import Disconnected, connect, fight, make_token, quest, wander
+from clients.python_bot import Disconnected, Raider, Temper, connect, fight, make_token, wander
+from clients.python_bot.behaviours import run_pilot
+from clients.python_bot.pilots.restraint import Restraint
 from protocol.session import ErrorCode
 
 log = logging.getLogger(__name__)
 
-# Questers fill the roads, shops and sites, and fighters the fields round the villages.
-BEHAVIOURS = ("quest", "fight", "quest", "wander")
+# Raiders quest too, so they fill the roads, shops and sites. Fighters fill the fields round the villages.
+BEHAVIOURS = ("raid", "fight", "build", "wander")
+TEMPERS = {"raid": Temper(aggression=1.5, loots=True), "build": Temper(aggression=0.5, spending=0.9)}
 REJOIN_PAUSE_S = 2.0
 # A door may stay closed for months.
 CLOSED_PAUSE_S = 30.0
@@ -62,11 +65,14 @@ class TokenFile:
 
 
 async def run_bots(url: str, count: int, token_path: Path, enrol: Enrol) -> None:
-    saved = TokenFile(token_path)
-    await asyncio.gather(*(_keep_playing(url, number, count, saved, enrol) for number in range(1, count + 1)))
+    saved, restraint = TokenFile(token_path), Restraint()
+    numbers = range(1, count + 1)
+    await asyncio.gather(*(_keep_playing(url, number, count, saved, enrol, restraint) for number in numbers))
 
 
-async def _keep_playing(url: str, number: int, count: int, saved: TokenFile, enrol: Enrol) -> None:
+async def _keep_playing(
+    url: str, number: int, count: int, saved: TokenFile, enrol: Enrol, restraint: Restraint
+) -> None:
     behaviour = BEHAVIOURS[(number - 1) % len(BEHAVIOURS)]
     names = (f"Bot {suffix}" for suffix in numbers_from(number, count))
     name, untried, new_token = next(names), saved.of(number), make_token()
@@ -82,9 +88,10 @@ async def _keep_playing(url: str, number: int, count: int, saved: TokenFile, enr
             async with connect(url, token=untried[0] if untried else new_token) as bot:
                 saved.remember(number, bot.token)
                 untried, new_token = [bot.token], make_token()
-                if behaviour == "quest":
-                    await quest(bot)
-                await (wander if behaviour == "wander" else fight)(bot)
+                if temper := TEMPERS.get(behaviour):
+                    await run_pilot(bot, Raider(temper=temper, restraint=restraint), turns=None)
+                else:
+                    await (wander if behaviour == "wander" else fight)(bot)
         except (Disconnected, OSError) as error:
             if isinstance(error, Disconnected) and error.code == ErrorCode.DOOR_CLOSED:
                 await asyncio.sleep(CLOSED_PAUSE_S * random.uniform(0.5, 1))

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from clients.python_bot import LoginRefused, connect
+from clients.python_bot.pilots.restraint import Restraint
 from clients.python_bot.resident_bots import TokenFile, _keep_playing
 from store.client.connections import BlockingConnection
 from store.local.server import LocalRedis
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 def start_bot(world, number, path):
     enrol = BotEnrolment(BlockingConnection(LocalRedis(world.data).url)).enrol
-    return asyncio.create_task(_keep_playing(world.url, number, number, TokenFile(path), enrol))
+    return asyncio.create_task(_keep_playing(world.url, number, number, TokenFile(path), enrol, Restraint()))
 
 
 async def test_a_bot_keeps_the_token_that_another_world_refuses_and_finds_its_mech_again(world, tmp_path):
