@@ -5,7 +5,7 @@ What `__all__` lists here, in `notices` and in `isles` is public. The other modu
 
 from clients.python_bot import notices
 from clients.python_bot.actions import DirectionName
-from clients.python_bot.behaviours import barter, fight, quest, shop, travel, wander
+from clients.python_bot.behaviours import barter, fight, quest, raid, shop, travel, wander
 from clients.python_bot.errors import AccountRefused, Disconnected, LoginRefused, OutcomeUnknown, Refused
 from clients.python_bot.fights import (
     Matchup,
@@ -21,6 +21,8 @@ from clients.python_bot.fights import (
 from clients.python_bot.greed import Bot, ClientCore, connect
 from clients.python_bot.journey import Traveller
 from clients.python_bot.pilots.pilot import Pilot, Quester
+from clients.python_bot.pilots.raider import Raider
+from clients.python_bot.pilots.temper import Temper
 from clients.python_bot.session import AccountChange, Turn, make_token
 from clients.python_bot.sign_out import revoke_token
 from clients.python_bot.view import Entity, GameEvent, Posting, Tile, View
@@ -52,8 +54,10 @@ __all__ = [
     "Pilot",
     "Posting",
     "Quester",
+    "Raider",
     "Rank",
     "Refused",
+    "Temper",
     "Thing",
     "Threat",
     "Tile",
@@ -71,6 +75,7 @@ __all__ = [
     "nearest_enemy",
     "notices",
     "quest",
+    "raid",
     "revoke_token",
     "shop",
     "threatened_tiles",

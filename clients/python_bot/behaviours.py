@@ -10,6 +10,8 @@ from clients.python_bot.journey import Stop, Traveller
 from clients.python_bot.navigation import Place, Wanderer
 from clients.python_bot.pilots.commands import Command, do
 from clients.python_bot.pilots.pilot import Pilot, Quester, Shopper, Trader
+from clients.python_bot.pilots.raider import Raider
+from clients.python_bot.pilots.temper import Temper
 
 
 async def _send(bot: Bot, command: Command) -> int | None:
@@ -23,7 +25,7 @@ async def _send(bot: Bot, command: Command) -> int | None:
         return None
 
 
-async def _run_pilot(
+async def run_pilot(
     bot: Bot, pilot: Pilot, turns: int | None, is_done: Callable[[], bool] = lambda: False
 ) -> None:
     taken = 0
@@ -58,7 +60,7 @@ async def travel(bot: Bot, goal: Place | None = None, *, traveller: Traveller | 
 
 async def fight(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
     """Roam and attack what is in view: deploy counters, collect them again, loot and repair."""
-    await _run_pilot(bot, Pilot(rng), turns)
+    await run_pilot(bot, Pilot(rng), turns)
 
 
 async def quest(
@@ -70,15 +72,22 @@ async def quest(
         log = bot.view.quests
         return log.total > 0 and len(log.finished) >= min(log.total, log.total if quests is None else quests)
 
-    await _run_pilot(bot, Quester(rng), turns, is_done)
+    await run_pilot(bot, Quester(rng), turns, is_done)
+
+
+async def raid(
+    bot: Bot, *, turns: int | None = None, rng: random.Random | None = None, temper: Temper | None = None
+) -> None:
+    """Claim, garrison and tend holdings, and raid those that it should beat. Between times it quests."""
+    await run_pilot(bot, Raider(rng, temper=temper), turns)
 
 
 async def shop(bot: Bot, *, turns: int | None = None, rng: random.Random | None = None) -> None:
     """Make one round of the shops in view: repair, sell what is spare, and buy supplies and units."""
     shopper = Shopper(rng)
-    await _run_pilot(bot, shopper, turns, lambda: shopper.is_done)
+    await run_pilot(bot, shopper, turns, lambda: shopper.is_done)
 
 
 async def barter(bot: Bot, *, turns: int | None = None) -> None:
     """Stand still and trade with whoever asks, at the catalog's prices."""
-    await _run_pilot(bot, Trader(), turns)
+    await run_pilot(bot, Trader(), turns)

@@ -189,6 +189,19 @@ def playtest_greed(
     playtest_greed(context.settings, deploy, as_json)
 
 
+@subcommand("playtest season", "content")
+def playtest_season(
+    context: CliContext,
+    seed: Annotated[str | None, _flag("N", "Seed of the world and the players (default: 0)")] = None,
+    players: Annotated[int, _flag("N", "Number of bots", 2, 200)] = 32,
+    as_json: Json = False,
+) -> None:
+    """Let bots claim and raid holdings for a whole season, on a simulated clock."""
+    from loadtest.commands.playtest_season import playtest_season
+
+    playtest_season(context.settings, players, as_json)
+
+
 @subcommand("playtest isles")
 def playtest_isles(
     matches: Annotated[int, _flag("N", "Number of matches", 1, 1_000_000)] = 1000,

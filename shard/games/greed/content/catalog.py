@@ -20,6 +20,7 @@ SHOWN_OF_BOSS: IncEx = {
     "strength_percent": True,
     "phases": {"__all__": {"from_percent": True, "hint": True}},
 }
+SHOWN_OF_HOLDINGS = {"day_s", "holding_levels"}
 SHOWN_RULES = {"alert_steps", "ram_strength", "speed_percent_per_level", "strength_percent_per_level"}
 
 
@@ -43,6 +44,7 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
             "level_xp": content.rules.level_xp,
             "price_per_level": content.rules.price_per_level,
             **content.rules.model_dump(include=SHOWN_RULES),
+            **(content.holdings.model_dump(include=SHOWN_OF_HOLDINGS) if content.holdings else {}),
             "matrix": content.matrix,
             "bosses": {key: boss.model_dump(include=SHOWN_OF_BOSS) for key, boss in bosses.items()},
             **tables,
