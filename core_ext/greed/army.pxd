@@ -18,4 +18,3 @@ cdef void collect(Game* game, Entity* mech, Entity* unit) noexcept nogil
 cdef void recall(Game* game, Entity* mech, int radius, bint to_return) noexcept nogil
 cdef bint is_enemy_close(Game* game, Entity* mech) noexcept nogil
 cdef void unpack_army(Game* game, Entity* mech) noexcept nogil
-cdef bint is_absent(Game* game, uint64_t thing_id) noexcept nogil

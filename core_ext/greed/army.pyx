@@ -18,6 +18,7 @@ from core_ext.engine.records cimport put_whole
 from core_ext.engine.state cimport NOBODY, GridEntry, Inventory, Thing, chunk_at, entity_in, square_distance
 from core_ext.greed.cargo cimport (
     count_goods,
+    is_absent,
     model_after,
     move_credits,
     purse_room,
@@ -238,9 +239,3 @@ cdef void unpack_army(Game* game, Entity* mech) noexcept nogil:
                 deploy_unit(game, mech, index, x, y)
                 continue
         index += 1
-
-
-cdef bint is_absent(Game* game, uint64_t thing_id) noexcept nogil:
-    """Whether a carried unit may take its id into the field. Only damaged data could make it clash."""
-    cdef Entity* other = find(game.world, thing_id)
-    return thing_id != 0 and (other == NULL or other.ghost)

@@ -3,11 +3,10 @@
 from libc.stdint cimport int64_t
 
 from core_ext.engine.entities cimport find, set_field
-from core_ext.engine.packing cimport peek_inventory, things_of
+from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport (
     NOBODY,
     Chunk,
-    Thing,
     chunk_at,
     is_blocked,
     square_distance,
@@ -15,9 +14,9 @@ from core_ext.engine.state cimport (
     step_y,
     tile_index,
 )
-from core_ext.greed.army cimport deploy_unit, is_absent, is_army_full
+from core_ext.greed.army cimport deploy_unit, is_army_full
 from core_ext.greed.bosses cimport lead_fight, return_fire
-from core_ext.greed.cargo cimport model_after
+from core_ext.greed.cargo cimport best_counter, model_after
 from core_ext.greed.moves cimport can_fire, can_repair, make_move
 from core_ext.greed.pathfinding cimport direction_towards, step_towards, walk
 from core_ext.greed.powerups cimport pass_time
@@ -169,25 +168,6 @@ cdef void show_intent(Game* game, Entity* unit) noexcept nogil:
         game.world, unit, FIELD_READINESS,
         0 if is_wall(game, unit) else min(99, 100 * get_saved_time(unit.fields) // volley_cost(game, unit)),
     )
-
-
-cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:
-    """A hostile carrier or a flag has only what is in its slots to choose from."""
-    cdef int index, best = NOBODY, best_edge = 0, edge
-    cdef bint is_ally = get_kind(carrier.fields) == KIND_ALLY
-    cdef Thing* things = peek_inventory(carrier, &game.world.peeked).things
-    cdef Thing* thing
-    for index in range(carrier.inventory.count):
-        thing = things + index
-        if thing.depth or get_kind(thing.fields) != KIND_UNIT:
-            continue
-        if get_fresh(thing.fields) != 0 if is_ally else get_slot(thing.fields) == 0:
-            continue
-        edge = game.catalog.turrets[get_turret(thing.fields)].percent_against[get_base(target.fields)]
-        edge -= turret_of(game, target).percent_against[get_base(thing.fields)]
-        if (best == NOBODY or edge > best_edge) and is_absent(game, thing.id):
-            best, best_edge = index, edge
-    return best
 
 
 cdef void deploy_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:

@@ -21,3 +21,5 @@ cdef void copy_stats(Fields* source, Fields* copy) noexcept nogil
 cdef Thing thing_after(Entity* unit) noexcept nogil
 cdef void take_unit(Game* game, Entity* unit) noexcept nogil
 cdef void model_after(Thing* thing, int kind, uint64_t owner, Entity* model) noexcept nogil
+cdef bint is_absent(Game* game, uint64_t thing_id) noexcept nogil
+cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil

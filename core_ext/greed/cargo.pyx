@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from core_ext.engine.entities cimport remove, set_field
+from core_ext.engine.entities cimport find, remove, set_field
 from core_ext.engine.inventory cimport (
     cut_marked,
     cut_tree,
@@ -12,10 +12,10 @@ from core_ext.engine.inventory cimport (
     splice,
     tree_end,
 )
-from core_ext.engine.packing cimport inventory_of, things_of
+from core_ext.engine.packing cimport inventory_of, peek_inventory, things_of
 from core_ext.engine.state cimport NOBODY
 from core_ext.greed.levels cimport gain_xp
-from core_ext.greed.units cimport entity_ref, is_goods, is_mech
+from core_ext.greed.units cimport entity_ref, is_goods, is_mech, turret_of
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
@@ -157,3 +157,28 @@ cdef void model_after(Thing* thing, int kind, uint64_t owner, Entity* model) noe
     copy_stats(thing.fields, model.fields)
     if kind != KIND_HOSTILE:
         write_enemy(model.fields, 0)
+
+
+cdef bint is_absent(Game* game, uint64_t thing_id) noexcept nogil:
+    """Whether a carried unit may take its id into the field. Only damaged data could make it clash."""
+    cdef Entity* other = find(game.world, thing_id)
+    return thing_id != 0 and (other == NULL or other.ghost)
+
+
+cdef int best_counter(Game* game, Entity* carrier, Entity* target) noexcept nogil:
+    """A hostile carrier or a flag has only what is in its slots to choose from."""
+    cdef int index, best = NOBODY, best_edge = 0, edge
+    cdef bint is_ally = get_kind(carrier.fields) == KIND_ALLY
+    cdef Thing* things = peek_inventory(carrier, &game.world.peeked).things
+    cdef Thing* thing
+    for index in range(carrier.inventory.count):
+        thing = things + index
+        if thing.depth or get_kind(thing.fields) != KIND_UNIT:
+            continue
+        if get_fresh(thing.fields) != 0 if is_ally else get_slot(thing.fields) == 0:
+            continue
+        edge = game.catalog.turrets[get_turret(thing.fields)].percent_against[get_base(target.fields)]
+        edge -= turret_of(game, target).percent_against[get_base(thing.fields)]
+        if (best == NOBODY or edge > best_edge) and is_absent(game, thing.id):
+            best, best_edge = index, edge
+    return best

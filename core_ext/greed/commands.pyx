@@ -29,7 +29,6 @@ from core_ext.greed.army cimport (
     deploy_unit,
     drop_tag,
     find_tag,
-    is_absent,
     is_army_full,
     is_enemy_close,
     recall,
@@ -38,6 +37,7 @@ from core_ext.greed.behaviour cimport show_intent
 from core_ext.greed.cargo cimport (
     count_goods,
     find_goods,
+    is_absent,
     model_after,
     receive,
     take_cargo,

@@ -12,8 +12,7 @@ from core_ext.engine.grid cimport request_chunks, scan
 from core_ext.engine.interest cimport announce_event
 from core_ext.engine.packing cimport things_of
 from core_ext.engine.state cimport NOBODY, GridEntry, entity_in
-from core_ext.greed.behaviour cimport best_counter, show_intent
-from core_ext.greed.cargo cimport model_after, receive, take_tree, take_unit
+from core_ext.greed.cargo cimport best_counter, model_after, receive, take_tree, take_unit
 from core_ext.greed.limits cimport *
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.units cimport army_of, is_leashed, is_wall, place_of, place_x, place_y, turret_of
@@ -84,7 +83,6 @@ cdef Entity* post_unit(Game* game, Entity* flag, int index, int64_t place) noexc
     game.moving.count = 0
     cdef Entity* unit = arrive(game.world, &model, x, y)
     announce_event(game.world, EVENT_DEPLOYED, flag.id, unit, 0)
-    show_intent(game, unit)
     return unit
 
 

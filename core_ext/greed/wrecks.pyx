@@ -34,7 +34,9 @@ cdef int64_t price_of_goods(Game* game, Entity* mech, int first, int end) noexce
 
 
 cdef bint can_steal(Entity* thief) noexcept nogil:
-    return thief != NULL and is_hostile(thief) and not is_garrison(thief) and is_alive(thief) and not thief.ghost
+    if thief == NULL or thief.ghost or is_garrison(thief):
+        return False
+    return is_hostile(thief) and is_alive(thief)
 
 
 cdef void lose_things(Game* game, Entity* mech, Blow* blow, int64_t budget) noexcept nogil:
