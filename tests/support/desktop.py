@@ -177,7 +177,9 @@ class DesktopUser:
     def step_towards(self, view, x, y):
         """One key press along a shortest way through what is in view. North must be up."""
         mobility = Mobility.of(view, view.me)
-        taken = {at for at, each in occupied(view).items() if each.kind != Kind.ALLY and not view.is_hostile(each)}
+        taken = {
+            at for at, each in occupied(view).items() if each.kind != Kind.ALLY and not view.is_hostile(each)
+        }
         queue, visited = [(0, 0, (view.me.x, view.me.y), None)], set()
         while True:
             _, cost, here, first = heapq.heappop(queue)

@@ -79,8 +79,8 @@ async def test_what_a_newer_server_adds_is_tolerated(server):
     async with connect(server.url, name="Ada") as bot:
         server.writer.write(frame(200, b"?") + frame(ServerFrame.VIEW, unknown_field + unknown_event))
         assert await take_turn(bot, server, 1, result(1, 63)) == 63
-        with pytest.raises(Refused, match="code 100"):
-            await take_turn(bot, server, 2, result(2, 100))
+        with pytest.raises(Refused, match="code 127"):
+            await take_turn(bot, server, 2, result(2, 127))
         with pytest.raises(Refused, match="too many commands"):
             await take_turn(bot, server, 3, result(3, Outcome.QUEUE_FULL))
         assert (bot.me.hp, list(bot.events)) == (9, [(99, bot.me, None, 5)])

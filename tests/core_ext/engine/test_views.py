@@ -6,6 +6,7 @@ from dataclasses import asdict
 import pytest
 
 from clients.python_bot import Posting
+from core_ext.greed.hostiles_api import HostilesApi
 from protocol.greed import FIELDS, EventKind, Kind, unpack_place
 from protocol.greed.notices import Thing
 from protocol.limits import PACE_MS, SHORT_STEP_HANDLES, URGENT_RADIUS, VIEW_RADIUS
@@ -116,7 +117,10 @@ def test_a_paced_view_is_at_most_300_ms_old_and_current_where_it_matters(seed):
 
 def test_no_private_field_is_on_the_wire():
     battle = RandomBattle(8, hostiles=20, spread=4)
-    sent = {True: set(), False: set()}
+    harness, sent = battle.harness, {True: set(), False: set()}
+    harness.api.set_clan(harness.account("P0"), 1)
+    for unit in (each for each in harness.entities().values() if each["kind"] == Kind.HOSTILE):
+        HostilesApi(harness.core).rouse(unit["id"])
     for _ in battle.run(200):
         for player in battle.harness.players.values():
             for operation in operations_in(player.frame) if player.frame else ():

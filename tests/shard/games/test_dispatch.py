@@ -13,10 +13,12 @@ from protocol import isles
 from protocol.greed import REASONS, Order, Outcome, Verb, calls
 from protocol.greed.effects import Effect
 from protocol.packing import varint
+from shard.games.greed.content import load_content
 from shard.games.greed.content.schema.encounters import Trigger
 from shard.games.greed.content.schema.story import QuestAction
+from shard.games.greed.game import Greed
+from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.games.isles.rules import orders
-from tests.support.greed.game_harness import GameHarness
 from tests.support.greed.items import ItemHarness
 
 ROOT = Path(__file__).parents[3]
@@ -37,7 +39,8 @@ def outcome_of(harness, verb, count):
 
 def test_each_verb_has_a_rule_and_each_refusal_a_reason():
     assert REASONS.keys() == {each for each in Outcome if each >= Outcome.QUEUE_FULL}
-    assert GameHarness().game.commands.handlers.keys() == {verb for verb in Verb if verb.is_scripted}
+    game = Greed(WorldPlan(seed=1, terrain="open", size=256), load_content(), 100)
+    assert game.commands.handlers.keys() == {verb for verb in Verb if verb.is_scripted}
     harness = ItemHarness("A.")
     for verb in (verb for verb in Verb if not verb.is_scripted):
         assert outcome_of(harness, verb, len(verb.arguments)) != Outcome.FAILED, verb
@@ -67,12 +70,12 @@ def test_the_core_acts_on_every_effect_order_and_blow_and_makes_every_call():
     ] == []
     blows = re.findall(r"\bBLOW_\w+", header)
     assert set(blows) == set(re.findall(r"effect == (BLOW_\w+)", code_of("core_ext/greed/combat.pyx")))
-    made = {name.title().replace("_", "") for name in re.findall(r"\bcall_(\w+)\(&game.calls", code)}
+    made = {name.title().replace("_", "") for name in re.findall(r"\bcall_(\w+)\(\s*&game.calls", code)}
     assert made == {call.__name__ for call in get_args(calls.Call)}
 
 
 def test_every_call_trigger_and_deed_is_named_by_a_rule():
-    rules = code_of("shard/games/greed/rules/*.py")
+    rules = code_of("shard/games/greed/rules/**/*.py")
     by_verb = re.findall(r"call_action_done\(.*VERB_(\w+)", code_of("core_ext/greed/*.pyx"))
     words = {*get_args(Trigger.model_fields["effect"].annotation), *get_args(QuestAction)}
     assert {word for word in words if f'"{word}"' not in rules} <= {verb.lower() for verb in by_verb}

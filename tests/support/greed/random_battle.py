@@ -81,7 +81,11 @@ class RandomBattle:
                 harness.core.pack_army(player.account)
                 self.away[name] = harness.extract_player(name)
             elif roll < 0.02:
-                harness.teleport(name, *self._free_tile())
+                record = harness.extract_player(name)
+                if harness.insert_entity(record, *self._free_tile()):
+                    harness.attach(name)
+                else:
+                    self.away[name] = record
             elif roll < 0.03:
                 harness.attach(name)
             elif roll < 0.1:

@@ -111,7 +111,7 @@ def test_a_gift_goes_through_the_ledger_online_or_offline(greed, admin):
     before = world.audit().counts
     for name in ("player-A", "player-B"):
         printed = admin("grant", name, "--credits", 50, "--item", "KIT", "--count", 2)
-        assert printed == f"{name} has been given kit x2, 50 credits"
+        assert printed == f"{name} has been given 2x kit, 50 credits"
         admin("grant", name, "--unit", "tank/rifle", "--level", 3)
     after = world.audit()
     assert after.problems == []
@@ -124,7 +124,7 @@ def test_a_gift_goes_through_the_ledger_online_or_offline(greed, admin):
         things = sorted((each.item or each.base, each.level) for each in player.things)
         assert (player.view.me.credits, things) == (1050, [("kit", 0), ("kit", 0), ("tank", 3)])
     assert [each.id for each in world.players["B"].view.army] == [guard]
-    assert told(world.players["A"])[0] == "An operator has given you kit x2, 50 credits."
+    assert told(world.players["A"])[0] == "An operator has given you 2x kit, 50 credits."
 
 
 @pytest.mark.parametrize("moment", ["poll", "commit"])

@@ -1,5 +1,6 @@
 import codecs
 import shutil
+import tomllib
 from collections import Counter
 from pathlib import Path
 from typing import get_args
@@ -185,7 +186,9 @@ def test_a_table_keeps_file_order_and_holds_255_rows(folder):
     keys = [f"pad_{number}" for number in range(256 - len(CONTENT.triggers), 0, -1)]
     rows = [f'[triggers.{key}]\nname = "pad"\neffect = "repair"\n' for key in keys]
     (folder / "triggers.toml").write_text(shipped + "".join(rows[:-1]))
-    assert list(load_content(folder).triggers) == [*CONTENT.triggers, *keys[:-1]]
+    own = list(tomllib.loads(shipped)["triggers"])
+    of_other_files = [key for key in CONTENT.triggers if key not in own]
+    assert list(load_content(folder).triggers) == [*own, *keys[:-1], *of_other_files]
     (folder / "triggers.toml").write_text(shipped + "".join(rows))
     assert refusal(folder).startswith("triggers.toml: triggers: should have at most 255")
 

@@ -7,10 +7,10 @@ from protocol.greed.notices import Banner, Info
 from shard.games.greed.content.blueprints import of_enemy
 from shard.games.greed.content.schema.contracts import Contracts, Job, Trophy
 from shard.games.greed.content.schema.encounters import Enemy
-from shard.games.greed.content.schema.holdings import Holdings
 from shard.games.greed.limits import MAX_CONTRACTS, MAX_CONTRACTS_PER_DAY
 from shard.games.greed.worldgen.geometry import Box
 from shard.games.greed.worldgen.land import ScatteredSite
+from tests.support.greed.holding_content import SETTINGS
 from tests.support.greed.items import ITEM_CONTENT
 from tests.support.greed.town_content import TOWN
 from tests.support.simulated_world import Prop
@@ -33,7 +33,11 @@ def village(town):
 
     def make(job=PATROL, drawing="bA", **changes):
         settings = Contracts(board="sign", per_day=3, margin=2, jobs={"job": job}).model_copy(update=changes)
-        tables = {"contracts": settings, "holdings": Holdings.model_construct(day_s=DAY_S), "quests": {}}
+        tables = {
+            "contracts": settings,
+            "holdings": SETTINGS.model_copy(update={"day_s": DAY_S}),
+            "quests": {},
+        }
         content = TOWN.model_copy(update=tables | {"enemies": TOWN.enemies | ENEMIES, "bases": BASES})
         world = town(drawing, content=content, b=Prop("sign"))
         x, y = world.at("A")
