@@ -135,10 +135,10 @@ def _use(scenario: Scenario) -> Costs:
 
 @case(Verb.GIVE, "a mega powerup to a full army, from a full hold", PLAIN)
 def _give(scenario: Scenario) -> Costs:
-    army, _ = _surround(scenario)
+    _surround(scenario)
     while True:
         scenario.fill(items("mega_force_screen", MAX_CARRIED))
-        yield scenario.do(Verb.GIVE, scenario.in_slot(), army[-1])
+        yield scenario.do(Verb.GIVE, scenario.in_slot(), scenario.ada.id)
 
 
 @case(Verb.STOW, "in a full hold")

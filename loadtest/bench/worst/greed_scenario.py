@@ -43,6 +43,7 @@ LEADER = rankings.Row(1, "\U00020000" * MAX_NAME_CHARACTERS, 10**9)
 _LEADERS = [LEADER] * LEADERBOARD_ROWS
 STORE_REPLIES = {
     "send_by_name": "Bo",
+    "read_memberships": {},
     "read_groups": {ADA: groups.Group(1, [groups.Member(ADA, LEADER.name, 0, True)] * MAX_PARTY)},
     "read_ranking": rankings.Ranking(_LEADERS, LEADER),
     "read_season": Standings(
@@ -84,12 +85,16 @@ class _FlatLand:
         wild, content = _wild_land(), shipped_content()
         self.locate, self.place_name = wild.locate, wild.place_name
         self.village_at, self.holding_sites = wild.village_at, wild.holding_sites
+        self.scattered_sites = wild.scattered_sites
         roles, positions = content.land.tiles, tile_positions(content)
         self._tiles = positions[roles.village_ground], positions[roles.open_ground]
 
     def chunk(self, chunk_x: int, chunk_y: int) -> ChunkPlan:
         tile = self._tiles[chunk_x * CHUNK_SIDE >= PLAIN_FROM_X]
         return ChunkPlan(bytes([tile]) * CHUNK_SIDE**2, bytes(CHUNK_SIDE**2), (), ())
+
+    def carrier_route(self, number: int) -> None:
+        return None
 
     def start_for(self, account: int) -> tuple[int, int]:
         return GREEN
@@ -170,6 +175,11 @@ class Scenario:
         self, verb: Verb, *arguments: int, text: str = "", expected: int = Outcome.DONE, account: int = ADA
     ) -> Cost:
         self.meter.rest()
+        return self.do_at_once(verb, *arguments, text=text, expected=expected, account=account)
+
+    def do_at_once(
+        self, verb: Verb, *arguments: int, text: str = "", expected: int = Outcome.DONE, account: int = ADA
+    ) -> Cost:
         return self.meter.run(account, b"".join(map(varint, (verb, *arguments))) + text.encode(), expected)
 
     def repeat(

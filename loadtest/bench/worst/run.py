@@ -3,12 +3,12 @@
 from itertools import islice
 
 from loadtest.bench.options import Progress, Results
-from loadtest.bench.worst import gateway, greed, greed_moves, greed_social, greed_world, isles
+from loadtest.bench.worst import gateway, greed, greed_holdings, greed_moves, greed_social, greed_world, isles
 from loadtest.bench.worst.cost_meter import WorstCase
 from loadtest.errors import InvalidRun
 
 CASES = {
-    "greed": greed.CASES + greed_moves.CASES + greed_social.CASES + greed_world.CASES,
+    "greed": greed.CASES + greed_moves.CASES + greed_social.CASES + greed_world.CASES + greed_holdings.CASES,
     "isles": isles.CASES,
     "gateway": gateway.CASES,
 }
