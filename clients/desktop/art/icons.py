@@ -81,14 +81,6 @@ def wreck(colour: p.Colour) -> Pixels:
     return outlined(filled((abs(x - y) <= 2) & (x + y <= 16), colour))
 
 
-def gauge(width: int, full: int, colour: p.Colour, height: int, parts: int = 1) -> Pixels:
-    pixels = np.full((height + 2, width + 2, 4), opaque(p.INK), np.uint8)
-    pixels[1:-1, 1:-1] = opaque(p.SLATE)
-    pixels[1:-1, 1 : 1 + full] = opaque(colour)
-    pixels[:, [1 + width * part // parts for part in range(1, parts)]] = opaque(p.INK)
-    return pixels
-
-
 def badge(item: dict[str, Any]) -> Pixels:
     """Red if it is for enemies, or else coloured by how long it lasts. A mega form has a gold rim."""
     back = p.mix(p.WINE, p.RED, 0.4) if item["harmful"] else _BACKS.get(item["lasts"], p.IRON)

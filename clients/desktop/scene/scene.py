@@ -22,7 +22,7 @@ from clients.python_bot import Entity, EventKind, GameEvent, Kind, View, enemies
 from clients.python_bot.navigation import OFFSETS, Place
 
 _EARSHOT = 14
-_FRAMES_PER_SYNC = 4
+_FRAMES_PER_SYNC = 5
 _SURVEY_S = 0.1
 
 
@@ -47,6 +47,7 @@ class Scene:
         self.framed: list[Place] = []
         """What a panel wants on the screen."""
         self._threat_marks: Layer = defaultdict(list)
+        self._ranges: dict[tuple[str | None, ...], tuple[int, int]] = {}
         self._surveyed: object = None
         self._surveyed_at = -math.inf
         self._play, self._catalog = play, view.catalog
@@ -61,6 +62,7 @@ class Scene:
             if view.catalog != self._catalog:  # The world came back with other content.
                 self.land = Land(view)
                 actors.clear()
+                self._ranges.clear()
             self._catalog = view.catalog
         self.land.update()
         self.effects.update(now)
@@ -100,25 +102,34 @@ class Scene:
 
     def _survey(self) -> None:
         """Find the foes, what they threaten, and those that the camera must show."""
-        view, units = self.view, [each for each in self.view.entities.values() if each.kind in UNITS]
-        self.mechs, self.foes = [each for each in units if each.kind == Kind.MECH], enemies(view)
-        guns = [(each.x, each.y, each.target, each.turret, each.powerup) for each in units]
-        state = self.camera.slanted, self.land.revision, len(self.foes), guns
-        if state == self._surveyed:
+        view = self.view
+        units = [(each.entity, each.tint) for key, each in self.actors.items() if key in view.entities]
+        guns = [
+            (each.id, each.x, each.y, each.target, each.turret, each.powerup, tint) for each, tint in units
+        ]
+        if (state := (self.camera.slanted, self.land.revision, guns)) == self._surveyed:
             return
         self._surveyed, marks = state, Frame(0, (0, 0, 0), [], {})
-        ranges = [(each, *gun_range(view, each)) for each in self.foes]
+        self.mechs, self.foes = [each for each, _ in units if each.kind == Kind.MECH], enemies(view)
+        ranges = [(each, *self._range_of(each)) for each in self.foes]
         self.fight = [self.ground(each.x, each.y) for each in combatants(view, ranges)]
         self.outline(marks, covered_tiles(view, ranges), p.HOSTILE, "dot", 0.5)
         self._threat_marks = marks.marks
 
+    def _range_of(self, foe: Entity) -> tuple[int, int]:
+        if (parts := (foe.base, foe.turret, foe.powerup)) not in self._ranges:
+            self._ranges[parts] = gun_range(self.view, foe)
+        return self._ranges[parts]
+
     def outline(
         self, frame: Frame, places: Set[Place], colour: p.Colour, filling: str, opacity: float
     ) -> None:
-        """Mark an area of the ground, with a line round it."""
+        """Mark an area of the ground, with a line round it. A dot under a unit would not be seen."""
+        taken = {each.goal for each in self.actors.values()} if filling == "dot" else ()
         for x, y in places:
             at = self.ground(x, y)
-            frame.mark(filling, at, colour, opacity)
+            if (x, y) not in taken:
+                frame.mark(filling, at, colour, opacity)
             for side, (east, south) in enumerate(OFFSETS):
                 if (x + east, y + south) not in places:
                     frame.mark("edge", at, colour, 0.75, 1, side * math.pi / 2)

@@ -4,8 +4,10 @@ import numpy as np
 
 from clients.desktop.art import icons
 from clients.desktop.art import palette as p
+from clients.desktop.art.shapes import Floats
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Canvas
+from clients.desktop.render.gpu import packed
 from clients.desktop.scene.actors import Actor, is_foe
 from clients.desktop.scene.blows import SHOWN_S
 from clients.desktop.scene.effects import SHOT_S
@@ -19,6 +21,7 @@ _FOE_SHOT, _FRIEND_SHOT = p.from_hex("ff6a4d"), p.from_hex("8fe3ff")
 # In tiles: an arrow's gaps at its source and its target, and how far it keeps right of one that comes back.
 _TAIL_GAP, _TIP_GAP, _KEEP_RIGHT = 0.05, 0.24, 0.16
 _SHAFT, _HEAD_LENGTH, _HEAD_WIDTH, _RIM = 0.028, 0.22, 0.11, 0.022
+_EDGES_OF_CORNERS = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])
 
 
 def draw_fight(game: Game, canvas: Canvas) -> None:
@@ -29,11 +32,10 @@ def draw_fight(game: Game, canvas: Canvas) -> None:
     _draw_tallies(game, canvas, tile)
 
 
-def bar_places(game: Game, canvas: Canvas, actors: list[Actor]) -> list[list[float]]:
+def bar_places(game: Game, canvas: Canvas, actors: list[Actor]) -> Floats:
     camera = game.scene.camera
     points = camera.project([(each.x, each.y, each.z + _bar_height(each)) for each in actors])
-    places: list[list[float]] = ((points - (0, 0.27 * camera.tile_pixels)).round() / canvas.scale).tolist()
-    return places
+    return (points - np.array([0, 0.27 * camera.tile_pixels], np.float32)).round() / canvas.scale
 
 
 def _bar_height(actor: Actor) -> float:
@@ -77,23 +79,40 @@ def _draw_arrows(game: Game, canvas: Canvas, tile: float) -> None:
 
 
 def _draw_bars(game: Game, canvas: Canvas, tile: float) -> None:
-    view, actors = game.view, list(game.scene.actors.values())
-    dot = _dot(canvas, tile, 42)
-    width = round(tile * 0.33 / dot) * 2
-    for actor, (x, y) in zip(actors, bar_places(game, canvas, actors), strict=True):
+    actors, dot = list(game.scene.actors.values()), _dot(canvas, tile, 42)
+    half, places = round(tile * 0.33 / dot), bar_places(game, canvas, actors)
+    bars: list[float] = []
+    for actor in actors:
+        saved = -1 if actor.entity.kind == Kind.MECH else actor.entity.readiness / 100
+        bars += (actor.health, saved, *actor.tint, 1, *(p.GOLD if actor.acts_next else p.SILVER), 1)
+    _fill_bars(canvas, places, packed(bars).reshape(-1, 10), half, dot)
+    for actor, (x, y) in zip(actors, places.tolist(), strict=True):
         entity = actor.entity
-        if not (-20 < x < canvas.width + 20 and -20 < y < canvas.height + 20):
-            continue
-        if entity.kind != Kind.MECH:
-            full, colour = width * entity.readiness // 100, p.GOLD if actor.acts_next else p.SILVER
-            canvas.sprite((icons.gauge, width, full, colour, 1, actor.moves_at_once), x, y + 2 * dot, dot)
-            if actor.acts_next and entity.intent == Intent.ATTACK:
-                canvas.sprite((icons.sign, "attack", p.GOLD), x - (width / 2 + 2) * dot, y, dot)
-        canvas.sprite((icons.gauge, width, round(width * actor.health) or 1, actor.tint, 2), x, y, dot)
+        if actor.moves_at_once > 1:
+            for part in range(1, actor.moves_at_once):
+                canvas.fill(
+                    x + (2 * half * part // actor.moves_at_once - half) * dot, y + 2 * dot, dot, dot, p.INK
+                )
+        if actor.acts_next and entity.intent == Intent.ATTACK:
+            canvas.sprite((icons.sign, "attack", p.GOLD), x - (half + 2) * dot, y, dot)
         if actor.is_rare:
-            rare_mark(canvas, x - width / 2 * dot, y + 8 * dot, _dot(canvas, tile, 60))
+            rare_mark(canvas, x - half * dot, y + 8 * dot, _dot(canvas, tile, 60))
         if entity.powerup:
-            badge(canvas, view, entity.powerup, x + (width / 2 + 3) * dot, y, _dot(canvas, tile, 80))
+            badge(canvas, game.view, entity.powerup, x + (half + 3) * dot, y, _dot(canvas, tile, 80))
+
+
+def _fill_bars(canvas: Canvas, places: Floats, bars: Floats, half: int, dot: float) -> None:
+    """A row of `bars` is the shares of HP and of saved time, and their colours. A mech saves no time."""
+    health, saved = bars[:, 0], bars[:, 1]
+    # Left, top, right and bottom, in dots.
+    edges = np.empty((3, len(bars), 4), np.float32)
+    edges[:] = [[(-half - 1, -2, half + 1, 4)], [(-half, -1, 0, 1)], [(-half, 2, 0, 3)]]
+    edges[0, saved < 0, 3] = 2
+    edges[1, :, 2] = np.maximum(1, np.round(2 * half * health)) - half
+    edges[2, :, 2] = np.maximum(0, np.floor(2 * half * saved)) - half
+    corners = edges[..., _EDGES_OF_CORNERS] * dot + places[:, None]
+    backs = np.full((len(bars), 4), (*p.INK, 1), np.float32)
+    canvas.shapes(corners.reshape(-1, 4, 2), np.concatenate([backs, bars[:, 2:6], bars[:, 6:]]))
 
 
 def _draw_tallies(game: Game, canvas: Canvas, tile: float) -> None:

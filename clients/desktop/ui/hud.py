@@ -31,6 +31,7 @@ from clients.python_bot import Kind, matchup
 
 _LOG_LINE_S = 12
 _PAUSED_AFTER_S = 0.5
+_HINT_GAP_S = 0.25
 _SLOT = 34
 _VERDICT_COLOURS = {"strong": p.MINT, "even": p.GOLD, "weak": p.RED}
 
@@ -39,6 +40,8 @@ class Hud:
     def __init__(self, game: Game, press: Callable[[str], None]) -> None:
         self._game, self._press = game, press
         self._minimap = MapView(game, 2)
+        self._hint: str | None = None
+        self._hinted_at = -math.inf
 
     def draw(self, canvas: Canvas) -> None:
         game = self._game
@@ -52,7 +55,9 @@ class Hud:
             button(canvas, box, f"{game.key(control)} {label}", partial(self._press, control))
         if not game.panels:
             self._draw_log(canvas)
-            if tip := hint(game):
+            if game.now - self._hinted_at > _HINT_GAP_S:
+                self._hint, self._hinted_at = hint(game), game.now
+            if tip := self._hint:
                 widest = canvas.width - 350
                 banner(canvas, tip, top + 11 * (len(canvas.wrap(tip, widest)) - 1), p.SKY, widest)
             draw_banner(game, canvas)

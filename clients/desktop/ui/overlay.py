@@ -61,7 +61,7 @@ def _on_canvas(game: Game, canvas: Canvas, places: list[tuple[float, float, floa
 
 def _draw_names(game: Game, canvas: Canvas) -> None:
     mechs = [actor for each in game.scene.mechs if (actor := game.scene.actors.get(each.id))]
-    for actor, (x, top) in zip(mechs, bar_places(game, canvas, mechs), strict=True):
+    for actor, (x, top) in zip(mechs, bar_places(game, canvas, mechs).tolist(), strict=True):
         if not is_mine(game.view, actor.entity):
             top -= 14
             tag(canvas, actor.entity.name, x, top, p.mix(actor.tint, p.WHITE, 0.4))
