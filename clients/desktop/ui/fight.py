@@ -35,7 +35,7 @@ def draw_fight(game: Game, canvas: Canvas) -> None:
 def bar_places(game: Game, canvas: Canvas, actors: list[Actor]) -> Floats:
     camera = game.scene.camera
     points = camera.project([(each.x, each.y, each.z + _bar_height(each)) for each in actors])
-    return (points - np.array([0, 0.27 * camera.tile_pixels], np.float32)).round() / canvas.scale
+    return np.asarray((points - (0, 0.27 * camera.tile_pixels)).round() / canvas.scale, np.float32)
 
 
 def _bar_height(actor: Actor) -> float:
