@@ -1,5 +1,6 @@
 """Finding a model by its name, which is a tuple such as ("base", key, class)."""
 
+from collections.abc import Container
 from typing import Any
 
 from clients.desktop.art import bases, props, turrets, villages
@@ -23,16 +24,16 @@ def model_named(name: ModelName) -> Model:
 
 
 def base_name(view: View, key: str | None) -> ModelName:
-    return "base", *_drawn_as(view.content("bases", key))
+    return "base", *_drawn_as(view.content("bases", key), bases.BY_KEY)
 
 
 def turret_name(view: View, key: str | None) -> ModelName:
-    return "turret", *_drawn_as(view.content("turrets", key))
+    return "turret", *_drawn_as(view.content("turrets", key), turrets.BY_KEY)
 
 
-def _drawn_as(row: dict[str, Any]) -> tuple[str, str]:
-    """A rare one has the shape of its common kind."""
-    return row["rare"]["of"] if row.get("rare") else row["key"], row["class"]
+def _drawn_as(row: dict[str, Any], drawn: Container[str]) -> tuple[str, str]:
+    """A rare one has the shape of its common kind, unless it has its own."""
+    return row["rare"]["of"] if row.get("rare") and row["key"] not in drawn else row["key"], row["class"]
 
 
 def rarities(view: View, base: str | None, turret: str | None) -> list[str]:
