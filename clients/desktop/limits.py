@@ -9,7 +9,7 @@ MAX_FRAME_STEP_S = 0.1
 # A longer move is a teleport, and is not animated.
 MAX_GLIDE_TILES = 10
 # These keep the frame rate up in a large battle. The oldest go first.
-MAX_SPARKS = 120
+MAX_SPARKS = 100
 MAX_TALLIES = 48
 MAX_VOLLEYS = 32
 MAX_CAPTIONS = 30

@@ -21,7 +21,7 @@ from clients.desktop.scene.patches import Patch
 # How far towards the eye each is drawn, in tiles: a tree must not hide a unit, nor the ground a mark.
 _UNIT_PULL, _MARK_PULL = 0.9, 0.05
 # In square sixteenths. The edge of a wing or the mouth of a barrel costs as much to draw as a side.
-_SMALLEST_UNIT_SIDE = 6.5
+_SMALLEST_UNIT_SIDE = 8.1
 
 
 class Renderer:

@@ -214,7 +214,7 @@ class Scene:
         if kind == EventKind.REPAIRED:
             self._announce("", at, p.MINT, "power")
             return
-        self.effects.scatter(at, (p.WHITE, p.GOLD, p.ORANGE), 2)
+        self.effects.scatter(at, (p.WHITE, p.GOLD, p.ORANGE), 1)
         if actor := self.actors.get(target.id):
             actor.flash = 0.4
 
