@@ -107,7 +107,7 @@ def _unit_facts(view: View, unit: Entity | Thing, found: notices.Inspection | No
         if target := view.entities.get(unit.target):
             facts.append(("Enemy", _short_name(view, target), p.WHITE))
     if found and found.forecasts:
-        facts.append(("Expected volley", "to it / from it", p.GOLD))
+        facts += [("Expected damage in one volley", "", p.GOLD), ("", "to it / from it", p.STEEL)]
         mine: dict[int, Entity | Thing] = {**view.entities, **{each.id: each for each in view.slots}}
         known = [each for each in found.forecasts if each.unit in mine]
         # What could be deployed comes before what already has been.
