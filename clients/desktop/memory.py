@@ -2,10 +2,9 @@
 
 from clients.desktop.game import Game
 from clients.desktop.ui.hints import LESSONS
-from clients.python_bot.fights import close_enemies
 from clients.python_bot.navigation import Place, place_of
 
-_RETRY_S = 2
+_RETRY_S = 0.5
 # Half of the view's reach, so that the map has no gaps along a walk.
 _EXPLORE_TILES = 8
 _VILLAGE_STEPS = 48
@@ -22,8 +21,8 @@ class Memory:
         game = self._game
         if self._is_waiting or game.now < self._next_at or not game.is_new_world:
             return
-        if close_enemies(game.view):
-            return  # At a death, the server cancels no turn that waits behind one of these commands.
+        if game.prediction.unconfirmed and game.scene.foes:
+            return  # Were that turn fatal, the server would cancel none that waited behind this command.
         values = {"quest": game.followed_quest or "", "hints": " ".join(sorted(game.learned & LESSONS))}
         changed = [
             (key, value) for key, value in values.items() if value != game.view.remembered.get(key, "")

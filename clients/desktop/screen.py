@@ -146,7 +146,10 @@ class GameScreen(Panel):
             panel.draw(canvas)
         self._draw_operators_words(canvas)
         if game.toast.text and game.now - game.toast.at < _TOAST_S:
-            banner(canvas, game.toast.text, canvas.height - 92, game.toast.colour)
+            has_prompt_below = game.panels or game.destination
+            banner(
+                canvas, game.toast.text, canvas.height - (92 if has_prompt_below else 72), game.toast.colour
+            )
         if self.connection_problem:
             canvas.fill(0, 0, canvas.width, canvas.height, p.INK, 0.45)
             banner(canvas, self.connection_problem, canvas.height // 3, p.RED)

@@ -37,7 +37,7 @@ def _report_row(game: Game, report: notices.Report, is_unread: bool) -> Row:
         partial(game.travel_to, Destination(report.name, report.place)),
         f"{duration(game.world_time_s - report.at_s)} ago",
         colour=colour if is_unread else p.mix(colour, p.STEEL, 0.6),
-        about=report.text,
+        about=report.text.replace(". ", ".\n"),
     )
 
 
@@ -117,7 +117,7 @@ class ReportsPanel(Menu):
 
     def draw(self, canvas: Canvas) -> None:
         key, width = self.game.key, 380
-        texts = [canvas.wrap(each.text, width - 22)[:14] for each in self._reports]
+        texts = [canvas.wrap(row.about, width - 22)[:14] for row in self.rows()]
         list_height = self.row_height * min(5, len(texts))
         box = centred(canvas, width, 56 + list_height + 11 * max(map(len, texts)))
         going_on = "next" if self.index + 1 < len(texts) else "close"

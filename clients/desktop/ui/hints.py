@@ -2,8 +2,6 @@
 
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.game import Game
-from clients.python_bot import enemies
-from clients.python_bot.fights import close_enemies
 from clients.python_bot.navigation import place_of
 
 _LAST_LEVEL_OF_BASICS = 3
@@ -23,7 +21,7 @@ def hint(game: Game) -> str | None:
 
 def _first_hint(game: Game) -> str | None:
     view, learned, key = game.view, game.learned, game.key
-    threatened = any(game.steps_to(place_of(each)) <= _CLOSE for each in enemies(view))
+    threatened = any(game.steps_to(place_of(each)) <= _CLOSE for each in game.scene.foes[:1])
     unit = any(each.base for each in view.slots)
     has_reserve = any(each.base for each in view.inventory)
     if not learned & {"moved", "attacked"}:
@@ -53,7 +51,7 @@ def _first_hint(game: Game) -> str | None:
 def _later_hint(game: Game) -> str | None:
     """These are for any level, since a veteran of an older release has not met them either."""
     view, learned, key = game.view, game.learned, game.key
-    if learned >= _LATER_LESSONS or close_enemies(view):
+    if learned >= _LATER_LESSONS or game.scene.foes:
         return None
     away = game.steps_to(game.task.goal) if game.task and game.task.goal else 0
     is_at_flag = any(game.steps_to(place) <= _CLOSE for place in view.estate.places)

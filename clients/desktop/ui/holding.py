@@ -7,6 +7,7 @@ from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.scene.frame import Frame
 from clients.desktop.ui.estate import abandon_row
 from clients.desktop.ui.garrison import Garrison, PostPicker
+from clients.desktop.ui.main_menu import TABS as MENU_TABS
 from clients.desktop.ui.menu import Menu, Popup, Row, stacked
 from clients.desktop.ui.orders import recall, recall_row
 from clients.desktop.ui.widgets import button, sentence, title_of, window
@@ -43,6 +44,9 @@ class HoldingPanel(Menu):
 
     def is_open(self) -> bool:
         return self._garrison.is_managed
+
+    def gives_way_to(self, control: str) -> bool:
+        return control in (*MENU_TABS, "travel", "chat")
 
     def on_notice(self, notice: notices.Notice) -> None:
         if isinstance(notice, notices.Holding) and notice.flag == self.holding.flag:
@@ -110,8 +114,11 @@ class HoldingPanel(Menu):
             worth = self._garrison.worth_of(unit)
             row = self._unit_row(unit, f"{worth:,} ¤")
             label = f"{len(others) + 1} x {row.label}" if others else row.label
-            colour = p.WHITE if worth <= room else p.STEEL
-            rows.append(row._replace(label=label, action=partial(self._pick_post, unit), colour=colour))
+            row = row._replace(label=label, action=partial(self._pick_post, unit))
+            if worth > room:
+                reason = f"it is worth {worth:,} ¤, and the garrison has room for {max(0, room):,} ¤ more"
+                row = row._replace(action=partial(game.show_error, reason), colour=p.STEEL)
+            rows.append(row)
         if game.view.army:
             rows.append(recall_row(game)._replace(about="A unit in the field must come aboard to be posted."))
         return rows
@@ -213,11 +220,11 @@ class HoldingPanel(Menu):
         for tab, label in enumerate(_TABS):
             place = Box(x + 58 * tab, y + 26, 56, 14)
             button(canvas, place, label, partial(self._click_tab, tab), tab == self._tab)
-        notes = Box(x, inside.bottom - 42, right - x, 44)
+        notes = Box(x, inside.bottom - 53, right - x, 55)
         row = self.draw_list(canvas, Box(inside.x, y + 44, inside.width, notes.y - y - 49))
         canvas.fill(x, notes.y - 4, notes.width, 1, p.SLATE)
         if row:
-            canvas.lines(canvas.wrap(row.about or self._about(row), notes.width)[:4], x, notes.y, p.SILVER)
+            canvas.lines(canvas.wrap(row.about or self._about(row), notes.width)[:5], x, notes.y, p.SILVER)
 
     def _about(self, row: Row) -> str:
         if not isinstance(unit := row.subject, Thing):
@@ -229,7 +236,8 @@ class HoldingPanel(Menu):
             against = view.catalog["matrix"].get(turret["class"], {})
             facts += f". Range {turret['min_range']}-{turret['max_range']}"
             if any(against.values()):
-                facts += f", best against {max(against, key=against.get).replace('_', ' ')}"
+                best, worst = (pick(against, key=against.get).replace("_", " ") for pick in (max, min))
+                facts += f", best against {best} and worst against {worst}"
         if self._tab == _GARRISON or not self._garrison.can_reserve(unit):
             return f"{facts}."
         return f"{facts}.\n{key('stow')} puts it in the reserve, to come out when a defender falls."

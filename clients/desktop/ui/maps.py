@@ -1,5 +1,6 @@
 """The places that maps mark, and the minimap."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.scene.actors import UNITS, tint_of
 from clients.desktop.ui.wording import colour_of, duration
 from clients.python_bot import Kind, notices
-from clients.python_bot.navigation import Place
+from clients.python_bot.navigation import Place, steps
 
 _SHAPES = font.read_sheet(
     ("dot", "goal", "village", "flag", "carrier", "you"),
@@ -39,12 +40,9 @@ class Marker(NamedTuple):
     colour: p.Colour
     about: str
 
-    @property
-    def is_labelled(self) -> bool:
-        return self.rank in (_CARRIER, _PARTY, _VILLAGE)
 
-
-def markers(game: Game) -> Iterator[Marker]:
+def markers(game: Game, within: float = math.inf) -> Iterator[Marker]:
+    """Villages and others' holdings only `within` so many steps."""
     view = game.view
     if (task := game.task) and task.goal:
         yield Marker(_GOAL, task.title, task.goal, "goal", p.GOLD, task.text)
@@ -55,11 +53,16 @@ def markers(game: Game) -> Iterator[Marker]:
         if member.place:
             about = f"in your party, level {member.level}, {member.hp:,} of {member.max_hp:,} HP"
             yield Marker(_PARTY, member.name, member.place, "dot", p.PARTY, about)
-    if view.world_map:
-        for village in view.world_map.villages:
+    if not view.world_map:
+        return
+    here = game.prediction.place
+    for village in view.world_map.villages:
+        if steps(here, village.place) <= within:
             about = f"a village{f' in {village.region}' * bool(village.region)}, level {village.level}"
             yield Marker(_VILLAGE, village.name, village.place, "village", p.WHITE, about)
-        yield from (_holding_marker(game, each) for each in view.world_map.holdings)
+    for holding in view.world_map.holdings:
+        if steps(here, holding.place) <= within or holding.owner == view.me.name:
+            yield _holding_marker(game, holding)
 
 
 def _holding_marker(game: Game, holding: notices.MapHolding) -> Marker:
@@ -118,7 +121,7 @@ class MapView:
         for posting in view.army:
             if posting.id not in view.entities:
                 canvas.fill(*pixel(posting.x, posting.y)[:2], 2, 2, p.YOURS)
-        for marker in reversed(list(markers(game))):
+        for marker in reversed(list(markers(game, within=(width + height) // 2))):
             left, top, is_beyond = pixel(*marker.place)
             if marker.rank < _VILLAGE or not is_beyond:
                 draw_marker(canvas, marker.shape, marker.colour, left, top)

@@ -17,5 +17,5 @@ def duration(seconds: float) -> str:
 
 def colour_of(rgb: int) -> p.Colour:
     """Lightened if need be, since a player may choose one that would vanish on a dark panel."""
-    colour = p.from_number(rgb)
-    return p.mix(colour, p.WHITE, max(0, 0.6 - max(colour)))
+    red, green, blue = colour = p.from_number(rgb)
+    return p.mix(colour, p.WHITE, max(0, 0.65 - (0.3 * red + 0.6 * green + 0.1 * blue)))

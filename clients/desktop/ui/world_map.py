@@ -21,6 +21,7 @@ _TILES_A_PIXEL = 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64
 _DETAILED_UP_TO = 2
 _MARGIN = 12
 _POINTING_PIXELS = 6
+_MAX_LABELS = 40
 
 
 def explored_image(world_map: notices.WorldMap | None, columns: np.ndarray, rows: np.ndarray) -> Pixels:
@@ -181,9 +182,7 @@ class Map(Menu):
         for marker, at in reversed(shown):
             draw_marker(canvas, marker.shape, marker.colour, *at)
         labels: list[Box] = []
-        for marker, (x, y) in sorted(shown, key=lambda pair: pair[0] != chosen):
-            if marker != chosen and not marker.is_labelled:
-                continue
+        for marker, (x, y) in sorted(shown, key=lambda pair: pair[0] != chosen)[:_MAX_LABELS]:
             name = canvas.shorten(sentence(marker.name), 120)
             width = canvas.measure(name) + 3
             top = y + 6 if y + 17 < area.bottom else y - 17

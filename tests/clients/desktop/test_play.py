@@ -152,10 +152,10 @@ def test_the_mouse_deploys_inspects_targets_and_orders(player):
     away = {each.id: abs(each.x - seen.view.me.x) + abs(each.y - seen.view.me.y) for each in enemies}
     enemy = min((each for each in enemies if away[each.id] > 1), key=lambda each: away[each.id])
     player.point_at(enemy.x, enemy.y)
-    seen = player.sees("Expected damage")
+    seen = player.sees("Expected volley")
     assert len(seen.view.inspection.forecasts) == 2
     for forecast in seen.view.inspection.forecasts:
-        assert f"{forecast.deals} / {forecast.takes}" in seen.text
+        assert f"{forecast.volley_deals} / {forecast.volley_takes}" in seen.text
     assert player.click().view.me.target == enemy.id
 
     player.point_at(*tile)
@@ -213,9 +213,9 @@ def test_keys_a_gamepad_and_a_turned_view_all_steer(player):
     assert player.press("Left", "Left").panel == "Options"
     player.choose("Turn with the mech")
     player.choose("Key: right")
-    seen = player.press("k", "Escape", "Right", "k")
+    seen = player.press("u", "Escape", "Right", "u")
     assert (place(seen), seen.camera.up) == ((x + 1, y), 1)
-    assert 'right = [\n    "K",\n]' in (player.config / "client.toml").read_text()
+    assert 'right = [\n    "U",\n]' in (player.config / "client.toml").read_text()
 
     player.xdotool("keydown", "Up")
     try:
@@ -223,6 +223,20 @@ def test_keys_a_gamepad_and_a_turned_view_all_steer(player):
     finally:
         player.xdotool("keyup", "Up")
     assert place(player.look()) == place(player.look())
+
+
+def test_the_wheel_zooms_the_map_and_a_click_on_it_travels_there(player):
+    enter(player, "Flo")
+    player.press("m")
+    seen = player.until(lambda seen: len(seen.rows) > 1)
+    player.xdotool("mousemove", "--window", player.window, 340, 150, "click", "--delay", 0, 4)
+    # The label hangs below the goal's marker, and is the last of these words to be drawn.
+    x, y = player.look().places["Windfall"]
+    player.xdotool("mousemove", "--window", player.window, int(x) + 16, int(y) - 8)
+    player.click()
+    assert player.until(lambda seen: seen.view.quests.opened, settled=False).view.quests.opened == [
+        goal(seen.view)
+    ]
 
 
 def test_every_page_draws_in_both_views_at_any_size(player):
