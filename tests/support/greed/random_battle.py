@@ -17,7 +17,7 @@ BASES = (*MECH_BASES, "target", "barrier")
 TURRETS = ("fist", "rifle", "mortar", "machine_gun", "hammer", "pistol", "charge", "repair_arm", None)
 GROUND = ("grass",) * 3 + ("wilds",) * 20 + ("wall", "water", "village", "forest", "nest")
 CONTENT = with_rules(
-    heal_percent=1, army_levels=[1] * 8, reserved_s=4, shield_s=2, duel_s=2, duel_turn_ms=300
+    heal_percent=1, army_levels=[1] * 8, reserved_s=4, shield_s=2, duel_s=2, duel_turn_ms=300, alert_steps=2
 )
 
 
@@ -81,7 +81,11 @@ class RandomBattle:
                 harness.core.pack_army(player.account)
                 self.away[name] = harness.extract_player(name)
             elif roll < 0.02:
-                harness.teleport(name, *self._free_tile())
+                record = harness.extract_player(name)
+                if harness.insert_entity(record, *self._free_tile()):
+                    harness.attach(name)
+                else:
+                    self.away[name] = record
             elif roll < 0.03:
                 harness.attach(name)
             elif roll < 0.1:
