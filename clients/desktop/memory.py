@@ -34,23 +34,23 @@ class Memory:
         elif changed:
             self._is_waiting = True
             game.start(self._remember(*changed[0]))
+        elif self._is_map_lacking():
+            game.keep_fresh(game.actions.ask_map)
 
     async def _explore(self, place: Place) -> None:
         game = self._game
         if self._finish(await game.quietly(game.actions.explore())):
             self._explored_at = place
             game.mark_stale(game.actions.ask_map)
-            if self._is_map_lacking():
-                game.keep_fresh(game.actions.ask_map)
 
     def _is_map_lacking(self) -> bool:
-        """The scene names villages and the minimap marks them, though no map is open."""
+        """The minimap marks villages too."""
         view = self._game.view
         if not view.world_map:
             return True
         tile = view.tile(view.me.x, view.me.y)
-        is_known = any(self._game.steps_to(each.place) <= _VILLAGE_STEPS for each in view.world_map.villages)
-        return bool(tile and tile.safe and not is_known)
+        distances = (self._game.steps_to(each.place) for each in view.world_map.villages)
+        return bool(tile and tile.safe) and all(each > _VILLAGE_STEPS for each in distances)
 
     async def _remember(self, key: str, value: str) -> None:
         self._finish(await self._game.quietly(self._game.actions.remember(key, value)))

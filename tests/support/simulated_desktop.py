@@ -2,8 +2,7 @@
 
 import asyncio
 
-from pyglet.window import key
-
+from clients.desktop.bindings import key  # Imported from there, it opens no window.
 from clients.desktop.controls import Controls
 from clients.desktop.game import Game
 from clients.desktop.preferences import Preferences

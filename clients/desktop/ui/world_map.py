@@ -48,12 +48,20 @@ class Map(Menu):
         self._fitted = 0
         self._middle: tuple[float, float] = game.prediction.place
         self._box = Box(0, 0, 1, 1)
-        self._mouse: tuple[float, float] | None = None
+        self._canvas_scale = 1
         self._painted: object = None
 
     @property
     def _scale(self) -> float:
         return _TILES_A_PIXEL[self._fitted if self._zoom is None else self._zoom]
+
+    @property
+    def _mouse(self) -> tuple[float, float] | None:
+        """On the canvas, while it is over the map."""
+        if self.game.mouse is None:
+            return None
+        x, y = (each / self._canvas_scale for each in self.game.mouse)
+        return (x, y) if self._box.holds(x, y) else None
 
     def _markers(self) -> list[Marker]:
         return sorted(markers(self.game), key=lambda each: (each.rank, self.game.steps_to(each.place)))
@@ -78,7 +86,7 @@ class Map(Menu):
     def press(self, control: str) -> None:
         super().press(control)
         if control in ("up", "down") and (found := self._markers()):
-            self._mouse = self.game.mouse = None
+            self.game.mouse = None
             if not self._box.inset(_MARGIN).holds(*self._pixel(place := found[self.index].place)):
                 self._zoom, self._middle = _TILES_A_PIXEL.index(self._scale), place
 
@@ -154,8 +162,7 @@ class Map(Menu):
         self.empty = "You know of no place yet."
         self.draw_list(canvas, box._replace(width=_LIST_WIDTH))
         self._box = area = Box(box.x + _LIST_WIDTH + 4, box.y, box.width - _LIST_WIDTH - 4, box.height - 13)
-        mouse = game.mouse and (game.mouse[0] / canvas.scale, game.mouse[1] / canvas.scale)
-        self._mouse = mouse if mouse and area.holds(*mouse) else None
+        self._canvas_scale = canvas.scale
         if self._zoom is None:
             self._fit([game.prediction.place, *(each.place for each in found)])
         key = "world map", area.width, area.height

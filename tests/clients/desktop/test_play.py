@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import stat
 
@@ -11,6 +12,7 @@ from pyglet.math import Vec2
 
 from clients.desktop.preferences import Profile
 from clients.python_bot import Kind, LoginRefused, Order, connect, notices
+from clients.python_bot.navigation import steps
 from tests.support.desktop import DesktopUser
 from tests.support.wait import eventually
 
@@ -152,7 +154,7 @@ def test_the_mouse_deploys_inspects_targets_and_orders(player):
     away = {each.id: abs(each.x - seen.view.me.x) + abs(each.y - seen.view.me.y) for each in enemies}
     enemy = min((each for each in enemies if away[each.id] > 1), key=lambda each: away[each.id])
     player.point_at(enemy.x, enemy.y)
-    seen = player.sees("Expected volley")
+    seen = player.sees("Expected damage")
     assert len(seen.view.inspection.forecasts) == 2
     for forecast in seen.view.inspection.forecasts:
         assert f"{forecast.volley_deals} / {forecast.volley_takes}" in seen.text
@@ -226,17 +228,24 @@ def test_keys_a_gamepad_and_a_turned_view_all_steer(player):
 
 
 def test_the_wheel_zooms_the_map_and_a_click_on_it_travels_there(player):
-    enter(player, "Flo")
+    def pointed_at(seen):
+        """The map's caption is drawn after the minimap's."""
+        return tuple(map(int, re.findall(r"(?m)^(\d+), (\d+)$", seen.text)[-1]))
+
+    x, y = place(enter(player, "Flo"))
     player.press("m")
     seen = player.until(lambda seen: len(seen.rows) > 1)
-    player.xdotool("mousemove", "--window", player.window, 340, 150, "click", "--delay", 0, 4)
-    # The label hangs below the goal's marker, and is the last of these words to be drawn.
-    x, y = player.look().places["Windfall"]
-    player.xdotool("mousemove", "--window", player.window, int(x) + 16, int(y) - 8)
+    # A village's name hangs below its marker, and the street runs east from there.
+    left, top = seen.places[village := seen.view.world_map.villages[0].name]
+    player.xdotool("mousemove", "--window", player.window, int(left) + 44, int(top) - 8)
+    target = pointed_at(player.look())
+    assert 5 < steps(target, (x, y)) < 20
+    player.xdotool("click", "--delay", 0, 4)
+    zoomed = player.look()
+    assert pointed_at(zoomed) == target
+    assert zoomed.places[village][0] < left
     player.click()
-    assert player.until(lambda seen: seen.view.quests.opened, settled=False).view.quests.opened == [
-        goal(seen.view)
-    ]
+    player.until(lambda seen: steps(place(seen), target) <= 1, settled=False)
 
 
 def test_every_page_draws_in_both_views_at_any_size(player):
