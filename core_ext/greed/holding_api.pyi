@@ -67,4 +67,7 @@ class HoldingApi:
     def pack(self, flag_id: int, levels: dict[int, int], credits: int) -> bytes:
         """The same into a parcel's record, which then is the only copy."""
 
+    def pack_stray(self, unit_id: int) -> bytes | None:
+        """Likewise a garrison's unit, without its flag. None if there is no such unit here."""
+
     def unpack(self, account: int, record: bytes) -> None: ...

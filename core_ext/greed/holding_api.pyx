@@ -60,6 +60,7 @@ from core_ext.greed.units cimport (
     entity_ref,
     fields_of,
     is_entity,
+    is_garrison,
     is_leashed,
     is_wall,
     place_x,
@@ -300,6 +301,9 @@ cdef class HoldingApi:
     def post(self, uint64_t flag_id, uint64_t unit_id, int64_t place):
         cdef Entity* flag = self.get_flag(flag_id)
         cdef UnitRef ref = self.find_member(flag, unit_id)
+        # Only damage could name such a post, whose land may not be loaded.
+        if not is_leashed(flag, place_x(place), place_y(place)):
+            place = 0
         if is_entity(ref) and place:
             set_field(self.world, ref.holder, FIELD_GOAL, place)
             if blocker_at(self.world, place_x(place), place_y(place)) == NULL:
@@ -356,14 +360,26 @@ cdef class HoldingApi:
 
     def pack(self, uint64_t flag_id, dict levels not None, uint32_t credits):
         cdef Entity* flag = self.get_flag(flag_id)
+        self.take_out(flag, levels)
+        credits = min(credits, get_credits(flag.fields))
+        set_field(self.world, flag, FIELD_CREDITS, get_credits(flag.fields) - credits)
+        return self.pack_moving(issue_id(self.world, flag), flag.x, flag.y, credits)
+
+    def pack_stray(self, uint64_t unit_id):
+        cdef Entity* unit = find(self.world, unit_id)
+        if unit == NULL or unit.ghost or not is_garrison(unit):
+            return None
+        parcel_id, x, y = issue_id(self.world, unit), unit.x, unit.y
+        take_unit(self.game, unit)
+        return self.pack_moving(parcel_id, x, y, 0)
+
+    cdef bytes pack_moving(self, uint64_t parcel_id, int x, int y, uint32_t credits):
         cdef Entity parcel
         memset(&parcel, 0, sizeof(parcel))
-        self.take_out(flag, levels)
-        parcel.id, parcel.x, parcel.y = issue_id(self.world, flag), flag.x, flag.y
+        parcel.id, parcel.x, parcel.y = parcel_id, x, y
         parcel.inventory = self.game.moving
         write_kind(parcel.fields, KIND_LOOT)
-        write_credits(parcel.fields, min(credits, get_credits(flag.fields)))
-        set_field(self.world, flag, FIELD_CREDITS, get_credits(flag.fields) - get_credits(parcel.fields))
+        write_credits(parcel.fields, credits)
         self.world.frame.size = 0
         put_whole(self.world, &self.world.frame, &parcel)
         self.game.moving.count = 0

@@ -14,6 +14,7 @@ ROWS = (
     ("repairs", "Repairs", "d", "for which bots had to wait {lockouts} times"),
     ("turns", "Turns", ",", "with {kills} kills and {deaths} deaths"),
     ("crossings", "Crossings", ",", "from one shard to another"),
+    ("claims", "Claims", ",", "with {captures} captures and {parcels} parcels"),
     ("recovery_p50_s", "Recovery p50", ".2f", "s from a burst's end until all play"),
     ("recovery_p99_s", "Recovery p99", ".2f", "s"),
     ("lost", "Lost", "d", ""),

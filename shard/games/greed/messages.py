@@ -81,6 +81,8 @@ class HoldingDue(TileBody):
     holder: int
     tenure: int
     is_abandoned: bool | None = None
+    salvage: int | None = None
+    """From a repair: the damaged flag or the stray unit on this tile, which the holder gets back."""
 
 
 class HoldingNews(BaseModel):

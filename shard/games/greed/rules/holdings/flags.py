@@ -70,10 +70,10 @@ class Flags:
             self._output.changes.quarantined.append(
                 Quarantined(zone_at(flag.x, flag.y), what, "unreadable", [notes])
             )
-            self._make_wild(flag.id, flag.x, flag.y)
+            self.make_wild(flag.id, flag.x, flag.y)
             return None
         holding = Holding(self.settings, flag.id, self.site_of(flag), tenure, self._core.units(flag.id))
-        tenure.garrison = [member for member in tenure.garrison if member.id in holding.units]
+        tenure.garrison = [*{each.id: each for each in tenure.garrison if each.id in holding.units}.values()]
         self._end_raid_if_over(holding)
         self._economy.work_out(holding, min(now_s, tenure.wild_s))
         holding.units = self._core.units(flag.id)
@@ -191,9 +191,9 @@ class Flags:
         self._reports.report_end(holding, ending, lost, self._economy.store_credits(holding))
         for unit_id in lost:
             self._api.scrap(flag, unit_id)
-        self._make_wild(flag, site.x, site.y)
+        self.make_wild(flag, site.x, site.y)
 
-    def _make_wild(self, flag: int, x: int, y: int) -> None:
+    def make_wild(self, flag: int, x: int, y: int) -> None:
         self._core.set_holder(flag, 0, 0, 0, 0)
         self._api.set_stamp(flag, 0)
         self._core.set_notes(flag, b"")

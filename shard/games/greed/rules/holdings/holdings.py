@@ -16,6 +16,7 @@ from shard.games.greed.rules.holdings.estates import Estates
 from shard.games.greed.rules.holdings.flags import Flags
 from shard.games.greed.rules.holdings.management import Management
 from shard.games.greed.rules.holdings.reports import Reports
+from shard.games.greed.rules.holdings.salvage import Salvage
 from shard.games.greed.rules.holdings.views import Views
 from shard.games.greed.rules.holdings.visitors import Visitors
 from shard.games.greed.rules.quests import Quests
@@ -38,6 +39,7 @@ class HoldingRules:
         self._flags = flags = Flags(
             engine, api, core, content, settings, land, output, entities, clock, work, economy, reports
         )
+        self._salvage = Salvage(core, outbox, flags)
         views = Views(core, outbox, clock, flags, economy)
         self.estates = estates = Estates(settings, output, progress, outbox)
         self.visitors = visitors = Visitors(core, guard, undo, outbox, deferred, clock, flags, views)
@@ -52,6 +54,9 @@ class HoldingRules:
         self.estates.take_news(mech, news)
 
     def wake(self, due: HoldingDue, *, is_deleted: bool) -> None:
+        if due.salvage:
+            self._salvage.send_back(due.salvage, due.holder)
+            return
         flag = self._flags.get(self._core.blocker_id(due.x, due.y))
         was_held = flag is not None and self._core.notes(flag.id)
         holding = self._flags.open(flag) if flag else None

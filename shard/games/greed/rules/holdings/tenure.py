@@ -1,22 +1,32 @@
 """One player's hold on a flag. It is saved in the flag's notes, so these keys are stored."""
 
 import colorsys
+from typing import Annotated
 
 import msgpack
 from pydantic import BaseModel, Field
 
+from shard.games.greed.content.schema.fields import Level
+
 GOLDEN_RATIO = 0.618034
+
+# Notes outside these count as damaged, or they would make every rule that opens the flag fail.
+Id = Annotated[int, Field(gt=0, lt=2**63)]
+Uint32 = Annotated[int, Field(ge=0, lt=2**32)]
+Time = Annotated[int, Field(ge=0, lt=2**33)]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+Amount = Annotated[float, Field(ge=0, lt=2**40)]
 
 
 class Member(BaseModel):
     """A unit of the garrison."""
 
-    id: int
-    lender: int
+    id: Id
+    lender: Id
     """The account that it goes back to."""
-    level: int
+    level: Level
     """Its own, which may be above the one that it fights at."""
-    post: int = 0
+    post: Uint32 = 0
     """0 in the reserve."""
     is_fallen: bool = False
 
@@ -26,46 +36,46 @@ class RaidLog(BaseModel):
 
     raiders: list[str] = Field(default_factory=list)
     fallen: list[str] = Field(default_factory=list)
-    lost_credits: int = 0
-    lost_units: int = 0
+    lost_credits: Count = 0
+    lost_units: Count = 0
 
 
 class Tenure(BaseModel):
-    id: int
+    id: Id
     """Tells a late message about it from one about the same player's next."""
-    account: int
-    mech: int
+    account: Id
+    mech: Id
     name: str
-    party: int = 0
-    clan: int = 0
+    party: Uint32 = 0
+    clan: Uint32 = 0
     tag: str = ""
-    clan_colour: int = 0
+    clan_colour: Uint32 = 0
 
-    safe_until_s: int
-    season_ends_s: int
-    wild_s: int
-    due_s: int = 0
+    safe_until_s: Time
+    season_ends_s: Time
+    wild_s: Time
+    due_s: Time = 0
     """As the store has it, like the points."""
-    points_per_day: int = 0
+    points_per_day: Count = 0
 
-    worked_out_s: int
+    worked_out_s: Time
     """The time up to which the yield and the upkeep have been counted."""
-    upkeep_left: float = 0
-    credits_begun: float = 0
+    upkeep_left: Amount = 0
+    credits_begun: Amount = 0
     """The part of a credit, and below of a unit, that has been yielded."""
-    units_begun: float = 0
-    units_built: int = 0
-    earned_credits: int = 0
-    tiers: dict[str, int] = Field(default_factory=dict)
+    units_begun: Amount = 0
+    units_built: Count = 0
+    earned_credits: Count = 0
+    tiers: dict[str, Count] = Field(default_factory=dict)
 
     garrison: list[Member] = Field(default_factory=list)
-    mended_s: int | None = None
+    mended_s: Time | None = None
     """The time up to which mending has been counted, if anything needs it."""
-    struck_s: int = 0
-    raid_until_s: int = 0
+    struck_s: Time = 0
+    raid_until_s: Time = 0
     """0 if there is no raid."""
     log: RaidLog | None = None
-    next_report_s: int = 0
+    next_report_s: Time = 0
 
     def member(self, unit_id: int) -> Member | None:
         return next((each for each in self.garrison if each.id == unit_id), None)
