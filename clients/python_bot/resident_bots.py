@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from clients.python_bot import Disconnected, Raider, Temper, connect, fight, make_token, wander
 from clients.python_bot.behaviours import run_pilot
-from clients.python_bot.pilots.restraint import Restraint
+from clients.python_bot.pilots.restraint import ResidentRestraint, Restraint
 from protocol.session import ErrorCode
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ class TokenFile:
 
 
 async def run_bots(url: str, count: int, token_path: Path, enrol: Enrol) -> None:
-    saved, restraint = TokenFile(token_path), Restraint()
+    saved, restraint = TokenFile(token_path), ResidentRestraint()
     numbers = range(1, count + 1)
     await asyncio.gather(*(_keep_playing(url, number, count, saved, enrol, restraint) for number in numbers))
 

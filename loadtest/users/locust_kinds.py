@@ -1,11 +1,11 @@
-"""The six kinds of user that a swarm has by default."""
+"""The kinds of user that come with a swarm."""
 
 from typing import Any
 
 from locust import task
 
 from loadtest.scenario import GreedUser, IslesUser
-from loadtest.users import fighter, islander, roles, trader
+from loadtest.users import fighter, islander, raider, roles, trader
 from loadtest.users.locust_user import GameUser
 
 
@@ -41,6 +41,10 @@ class Idler(_RoleUser, GreedUser):
 
 class Returner(_RoleUser, GreedUser):
     _ROLE = roles.Returner
+
+
+class Raider(_RoleUser, GreedUser):
+    _ROLE = raider.Raider
 
 
 class Islander(_RoleUser, IslesUser):

@@ -12,9 +12,9 @@ DEFAULT_URL = "tcp://127.0.0.1:7777"
 DEFAULT_USERS = 50
 DEFAULT_SPAWN_RATE = 10.0
 DEFAULT_TIMEOUT_S = 10.0
-DEFAULT_MIX = "explorer=20,fighter=30,trader=15,idler=20,returner=10,islander=5"
+DEFAULT_MIX = "explorer=20,fighter=30,trader=15,idler=20,returner=10,islander=5,raider=0"
 KINDS = tuple(part.partition("=")[0] for part in DEFAULT_MIX.split(","))
-REQUIRABLE_COUNTS = ("blows", "kills", "trades", "deals", "reconnections", "matches")
+REQUIRABLE_COUNTS = ("blows", "kills", "trades", "deals", "reconnections", "matches", "claims", "raids")
 """The counts that a run can be required to show."""
 
 Shape = Literal["steady", "ramp", "spike", "soak"]

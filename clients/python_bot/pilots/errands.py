@@ -33,7 +33,7 @@ class Errand:
 
 
 class Planner:
-    def __init__(self, temper: Temper, restraint: Restraint | None) -> None:
+    def __init__(self, temper: Temper, restraint: Restraint) -> None:
         self._temper = temper
         self._restraint = restraint
         self._due_s: dict[Place, tuple[str | None, int]] = {}
@@ -68,7 +68,7 @@ class Planner:
             return 0
         if site.level + LEVELS_OVER_A_RIVAL * bool(site.owner) > ctx.me.level:
             return 0
-        if self._restraint and not self._restraint.allows(site, world_map):
+        if not self._restraint.allows(site, world_map):
             return 0
         worth = (WORTH_OF_ANY_SITE + site.level) * (temper.aggression if site.owner else 1)
         if not has_room(ctx):
@@ -77,7 +77,7 @@ class Planner:
             worth *= LOOT_DISCOUNT if temper.loots and has_filled else 0
         by_teleporter = (TELEPORT_STEPS + steps(each.place, site.place) for each in world_map.villages)
         way = min([steps(ctx.here, site.place), *by_teleporter])
-        return worth * ctx.memory.rng.uniform(0.7, 1) / (SITE_STEPS + way)
+        return worth * ctx.memory.rng.uniform(0.5, 1) / (SITE_STEPS + way)
 
     def _explore(self, ctx: Context, world_map: WorldMap) -> Errand | None:
         """A village shows all the sites round it. Another lies about as far again beyond each."""

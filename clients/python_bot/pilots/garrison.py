@@ -1,5 +1,6 @@
 """Choosing a garrison within its budget, and its posts."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import sqrt
@@ -11,6 +12,11 @@ from protocol.greed.notices import Holding, Management, Thing
 
 # Every raider brings a mech, whatever else it brings.
 MECH_WEIGHT = 2
+# A fixed gun with less range than this is often shot from beyond it.
+SAFE_RANGE = 4
+# For each other of a unit's class, since one counter beats them all.
+# Likewise among units with no range, which get in each other's way.
+REPEAT_DISCOUNT = 0.8
 # Once so many are posted, one is hidden in the reserve.
 POSTED_BEFORE_RESERVE = 3
 # Mines lie this many steps from the flag, ahead of the defenders.
@@ -46,11 +52,16 @@ def recruits(ctx: Context) -> list[Thing]:
 
 def cover(ctx: Context, units: Sequence[Thing]) -> float:
     """Grows most with an answer to the class of attacker that the others are worst against."""
-    appraiser = ctx.appraiser
+    appraiser, seen, weights = ctx.appraiser, Counter[str](), []
+    for unit in units:
+        outranged = min(1, appraiser.reach(unit) / SAFE_RANGE) if appraiser.base(unit)["fixed"] else 1
+        traits = [appraiser.class_of(unit), *(["melee"] if appraiser.reach(unit) == 1 else [])]
+        weights.append(outranged * REPEAT_DISCOUNT ** sum(seen[each] for each in traits))
+        seen.update(traits)
     own_class = appraiser.class_of(ctx.me)
     return sum(
         (MECH_WEIGHT if each == own_class else 1)
-        * sqrt(sum(appraiser.strength(unit, each) for unit in units))
+        * sqrt(sum(w * appraiser.strength(unit, each) for unit, w in zip(units, weights, strict=True)))
         for each in appraiser.classes
     )
 

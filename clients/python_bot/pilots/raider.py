@@ -1,6 +1,7 @@
 """The pilot that takes part in the struggle for the land."""
 
 import random
+from itertools import chain
 
 from clients.python_bot.fights import close_enemies, is_attacking
 from clients.python_bot.navigation import Place, place_of, steps
@@ -19,7 +20,7 @@ from protocol.greed.notices import Holding, Management, WorldMap
 SQUARE_SIDE = 16
 # How long it waits for the map, and how long it leaves that alone once it has offered nothing to do.
 MAP_TURNS, IDLE_TURNS = 12, 300
-ERRAND_TURNS, SITE_TURNS = 900, 200
+ERRAND_TURNS, SITE_TURNS = 1000, 150
 # From here it sees a flag and those who stand by it, and few of them see it.
 SCOUTING_TILES = 10
 RAIDING_STEPS = 10
@@ -27,7 +28,7 @@ ARRIVED_STEPS = 8
 # A beacon is worth its price if it saves so many steps.
 BEACON_STEPS = 50
 # What it guesses that a garrison may cost, for each level of a site that it has not held.
-WORTH_PER_LEVEL = 200
+WORTH_PER_LEVEL = 350
 
 
 class Raider(Quester):
@@ -46,8 +47,8 @@ class Raider(Quester):
         self.is_idle = False
         """Whether the latest map offered it nothing to do."""
         self._temper = temper or Temper()
-        self._restraint = restraint
-        self._planner = Planner(self._temper, restraint)
+        self._restraint = restraint or Restraint()
+        self._planner = Planner(self._temper, self._restraint)
         self._shortfalls: dict[Place, int] = {}
         self._teleporters: set[Place] = set()
         self._view: View | None = None
@@ -173,7 +174,9 @@ class Raider(Quester):
 
     def _visit(self, ctx: Context, errand: Errand, flag: int) -> Candidates:
         holding = ctx.view.holdings.get(flag)
-        if not ctx.memory.keeps_trying(("site", errand.place), SITE_TURNS, cooldown=1):
+        if not ctx.memory.keeps_trying(
+            ("site", errand.place), SITE_TURNS, 1, left=holding.defenders if holding else 0
+        ):
             self._give_up(ctx, errand)
         elif holding is None or not errand.is_seen:
             errand.is_seen = True
@@ -196,21 +199,20 @@ class Raider(Quester):
         return errand.is_judged and not (has_room(ctx) or holding.store_credits >= holding.level)
 
     def _judge(self, ctx: Context, errand: Errand, holding: Holding) -> bool:
-        is_persons = errand.site is not None and not errand.site.is_bot
-        if holding.owner and self._restraint and is_persons:
-            if self._restraint.spares(holding.owner, holding.now_s):
-                self._give_up(ctx, errand)
-                return False
-            self._restraint.note_raid(holding.owner, holding.now_s, day_s(ctx.view))
-        if holding.owner and raids.margin(ctx, holding) < self._temper.caution:
+        if raids.margin(ctx, holding) < self._temper.caution:
             self._give_up(ctx, errand, days=2)
+            return False
+        if errand.site and not self._restraint.may_strike(errand.site, holding.now_s, day_s(ctx.view)):
+            self._give_up(ctx, errand)
             return False
         errand.is_judged, ctx.memory.raided_flag = True, holding.flag
         return True
 
     def _fight(self, ctx: Context, holding: Holding) -> Candidates:
-        yield from self._survive(ctx, None, hunting_steps=RAIDING_STEPS if holding.defenders else 0)
-        yield from raids.advance(ctx, holding, self._router)
+        is_careful = self._doctrine == "counters"
+        fighting = self._survive(ctx, None, hunting_steps=RAIDING_STEPS if holding.defenders else 0)
+        for command in chain(fighting, raids.advance(ctx, holding, self._router)):
+            yield raids.behind_the_army(ctx, holding, command) if is_careful else command
 
     def _tend(self, ctx: Context, holding: Holding, management: Management) -> Candidates:
         yield from self._survive(ctx, None, hunting_steps=0)

@@ -14,7 +14,7 @@ RESERVE_CREDITS = 200
 FAVOURITES = {"works": 3, "barracks": 2, "monument": 2}
 OBSTACLES = 2
 # It shops for about so many defenders at once.
-USUAL_GARRISON = 6
+USUAL_GARRISON = 9
 
 
 def tend(ctx: Context, holding: Holding, management: Management, temper: Temper) -> Candidates:
