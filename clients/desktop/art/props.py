@@ -172,9 +172,11 @@ TRIGGERS: dict[str, Model] = {
     + [f for z, w in ((25, 12), (21, 7), (17, 10)) for f in box((w / 2, 0, z), (w, 1.4, 3.6), p.SILVER)],
     "person": _PERSON,
     "courier": _PERSON
-    + box((0, -1, 14), (7, 7, 2), p.GOLD, top=(0.7, 0.6))
+    + box((0, 1, 14), (6.4, 4.6, 2.5), p.GOLD, top=(0.7, 0.6))
     + box((4.5, -2, 2), (5, 3, 5), p.CLAY),
-    "pilgrim": _PERSON + drum((0, 0, 14), 6, 3, p.SAND, top=0.1) + box((6, -1, 0), (1.2, 1.2, 18), p.BARK),
+    "pilgrim": _PERSON
+    + box((0, 1.4, 9), (7, 4, 9), p.OLIVE, top=(0.3, 0.6))
+    + box((6, -1, 0), (1.2, 1.2, 18), p.BARK),
     "pedlar": placed(_PERSON, (-5, -2, 0), 0.9)
     + box((3, 1, 3), (10, 9, 5), p.EARTH)
     + [face for y in (-4, 6) for face in box((3, y, 0), (6, 1.4, 6), p.BARK, top=(0.6, 1))]
@@ -189,11 +191,11 @@ TRIGGERS: dict[str, Model] = {
     + box((5, 6, 0), (5, 4, 7), p.IRON),
     "monument_plains": _PLINTH
     + box((0, 0, 2), (1.8, 1.8, 26), p.WHITE)
-    + drum((0, 0, 22), 5, 2, p.LIME, sides=8)
+    + drum((0, 0, 26), 2.4, 3, p.GOLD, top=0.3)
     + [
         face
         for index, colour in enumerate((p.RED, p.GOLD, p.SKY, p.VIOLET))
-        for face in placed(box((0, 7, 3), (2, 1, 19), colour, lean=-4), degrees=45 + 90 * index)
+        for face in placed(box((0, 10, 0), (2.4, 1, 25), colour, lean=-9), degrees=45 + 90 * index)
     ],
     "monument_forest": drum((0, 0, 0), 8, 4, p.BARK, top=0.7)
     + drum((0, 0, 4), 5.6, 16, p.EARTH)
@@ -205,8 +207,8 @@ TRIGGERS: dict[str, Model] = {
     + moving(box((0, 0, 22), (18, 3, 2), p.WHITE) + box((0, 0, 22), (3, 18, 2), p.BRICK), Motion.ROTOR),
     "monument_marsh": pair([f for y in (-4, 4) for f in box((4, y, 0), (1.6, 1.6, 14), p.BARK)])
     + box((0, 0, 13), (12, 12, 2), p.CLAY)
-    + box((0, 0, 15), (7, 7, 8), p.GOLD)
-    + box((0, 0, 23), (8, 8, 4), p.NIGHT, top=(0.1, 0.1)),
+    + box((0, 0, 15), (7, 7, 9), p.GOLD, top=(0.8, 0.8))
+    + box((0, 0, 24), (4, 4, 3), p.NIGHT, top=(0.1, 0.1)),
     "monument_highlands": drum((0, 0, 0), 8, 7, p.IRON, top=0.8)
     + drum((0.6, 0, 7), 5.8, 6, p.STEEL, top=0.8)
     + drum((-0.5, 0, 13), 4, 5, p.SILVER, top=0.7)
@@ -238,7 +240,7 @@ OTHERS: dict[str, Model] = {
     "square_pad": plate((0, 0, 0.2), 14.5, 14.5, 0.62),
     "hazard": plate((0, 0, 0.3), 15, 15, TINT)
     + [face for degrees in (45, 135) for face in placed(plate((0, 0, 0.4), 16, 2, p.INK), degrees=degrees)],
-    "dot": placed(plate((0, 0, 0.2), 2.4, 2.4, TINT), degrees=45),
+    "dot": placed(plate((0, 0, 0.2), 3, 3, TINT), degrees=45),
     "edge": plate((0, 7.4, 0.2), 16, 1.2, TINT),
     "square": plate((0, 0, 0.3), 14, 14, TINT),
     "ring": [
