@@ -41,5 +41,6 @@ def _print_season(results: Results) -> None:
         "Raids: {raids}, of which {failed_raid_share:.0%} failed. Captures: {captures}.\n"
         "The leader has {top_share:.0%} of {points:,} points.\n"
         "Of {rich_players} rich players, {rich_who_ran_short} ran short. On average they began with "
-        "{rich_credits_at_start:,} credits, and ended with {rich_credits_at_end:,}.".format_map(results)
+        "{rich_credits_at_start:,} credits, fell to {rich_fewest_credits:,}, "
+        "and ended with {rich_credits_at_end:,}.".format_map(results)
     )

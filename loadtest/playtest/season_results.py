@@ -34,6 +34,7 @@ def summarise(players: list[Player], standings: Standings | None, day_s: int) ->
         "rich_players": len(rich),
         "rich_who_ran_short": sum(min(each.purses) < SHORT_SHARE * each.purses[0] for each in rich),
         "rich_credits_at_start": round(mean(each.purses[0] for each in rich)) if rich else 0,
+        "rich_fewest_credits": round(mean(min(each.purses) for each in rich)) if rich else 0,
         "rich_credits_at_end": round(mean(each.purses[-1] for each in rich)) if rich else 0,
         "turns": sum(player.turns for player in players),
         "standings": [

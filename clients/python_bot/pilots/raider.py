@@ -17,14 +17,14 @@ from clients.python_bot.view import View
 from protocol.greed import Verb
 from protocol.greed.notices import Holding, Management, WorldMap
 
-SQUARE_SIDE = 16
+EXPLORING_TILES = 14
 # How long it waits for the map, and how long it leaves that alone once it has offered nothing to do.
 MAP_TURNS, IDLE_TURNS = 12, 300
 ERRAND_TURNS, SITE_TURNS = 1000, 150
 # From here it sees a flag and those who stand by it, and few of them see it.
 SCOUTING_TILES = 10
 RAIDING_STEPS = 10
-ARRIVED_STEPS = 8
+ARRIVED_STEPS = 5
 # A beacon is worth its price if it saves so many steps.
 BEACON_STEPS = 50
 # What it guesses that a garrison may cost, for each level of a site that it has not held.
@@ -53,7 +53,7 @@ class Raider(Quester):
         self._teleporters: set[Place] = set()
         self._view: View | None = None
         self._map: WorldMap | None = None
-        self._square: Place | None = None
+        self._explored: Place | None = None
         self._map_turn = self._errand_turn = self._deaths = 0
 
     def _candidates(self, ctx: Context) -> Candidates:
@@ -65,8 +65,10 @@ class Raider(Quester):
             self.is_idle = True
             yield from super()._candidates(ctx)
             return
-        if (square := (ctx.me.x // SQUARE_SIDE, ctx.me.y // SQUARE_SIDE)) != self._square:
-            self._square = square
+        # A village's own square shows all of its sites, so it looks more often there.
+        stride = EXPLORING_TILES // 2 if ctx.is_safe else EXPLORING_TILES
+        if self._explored is None or raids.tiles_between(ctx.here, self._explored) >= stride:
+            self._explored = ctx.here
             yield do.explore()
         wanted_worth = self._wanted_worth(ctx)
         if ctx.view.shop:

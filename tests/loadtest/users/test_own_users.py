@@ -169,7 +169,7 @@ def prepare(**_):
         (SCOUT.replace("Scout", "Fighter"), [], "Duplicate user class names: Fighter"),
         ("import nothing_like_it", [], "No module named 'nothing_like_it'"),
         ("from loadtest.scenario import GreedUser", [], "The locustfile adds no users"),
-        (SCOUT, ["--mix=scuot"], "returner, scout, trader, not 'scuot'"),
+        (SCOUT, ["--mix=scuot"], "raider, returner, scout, trader, not 'scuot'"),
     ],
     ids=["clash", "import", "empty", "mix"],
 )

@@ -1,20 +1,33 @@
 """The users without locust: they take their steps in turn, and do not stop to think."""
 
+import contextlib
 import random
 import socket
 
 import pytest
 
 from clients.python_bot import ClientCore, EventKind, GameEvent, Outcome
+from clients.python_bot.navigation import occupied
+from loadtest.playtest import season_start
 from loadtest.users.fighter import Fighter
 from loadtest.users.islander import Islander
 from loadtest.users.lifecycle import Lifecycle
+from loadtest.users.raider import Raider, SwarmOnly
 from loadtest.users.roles import Explorer, GreedRole, Returner
 from loadtest.users.session import Recorder, SessionOver, TimedSession
 from loadtest.users.stalls import StallTimer
 from loadtest.users.token_file import TokenFile
 from loadtest.users.trader import Trader
 from protocol.common.streams import Address
+from protocol.greed import NAME
+from protocol.greed.notices import MapHolding, WorldMap
+from shard.games.greed.content import load_content
+from shard.games.greed.worldgen.generator import make_land
+from shard.games.greed.worldgen.world_plan import read_plan
+from shard.grid.messages import Teleport
+from store.accounts.mailboxes import post_to_player
+from store.client.connections import BlockingConnection
+from store.local.server import LocalRedis
 from tests.support.live_world import LIMIT_S
 from tests.support.wait import wait_until
 
@@ -80,6 +93,32 @@ def test_fighters_leave_the_village_and_kill(new_user, recorder):
     play(recorder, [new_user(Fighter), new_user(Fighter, "ws")], lambda: recorder.counts["kills"])
 
     assert recorder.counts["blows"] >= recorder.counts["kills"]
+
+
+def test_one_raider_claims_and_garrisons_a_site_and_another_takes_it(town, new_user, recorder):
+    content, users = load_content(), [new_user(Raider), new_user(Raider, "ws")]
+    with contextlib.closing(BlockingConnection(LocalRedis(town.data).url)) as connection:
+        plan = read_plan(connection)
+        land = make_land(plan.terrain, plan.seed, plan.size, content)
+        site = land.holding_sites(*land.start_for(1))[0]
+        for claims, (user, level) in enumerate(zip(users, (15, 25), strict=True), 1):
+            user.advance()
+            role, arrival = user.role, Teleport(x=site.x, y=site.y + 3, receipt="test")
+            for body in (*season_start.gifts(content, level, random.Random(1)), arrival):
+                connection.call(post_to_player(NAME, role.core.name, body.encode()))
+            wait_until(lambda r=role: r.session.catch_up() or site[2:4] in occupied(r.view))
+
+            stationed = recorder.counts["units stationed"]
+            play(recorder, [user], lambda least=stationed: recorder.counts["units stationed"] > least)
+
+            assert (recorder.counts["claims"], recorder.counts["raids"]) == (claims, claims - 1)
+
+
+@pytest.mark.parametrize(("owner", "is_allowed"), [(None, True), ("swarm-raider-abc", True), ("Ann", False)])
+def test_a_raider_leaves_real_players_alone(owner, is_allowed):
+    site = MapHolding("Old keep", (5, 5), 5, owner)
+
+    assert SwarmOnly().allows(site, WorldMap(0, 16, [], [], [site])) == is_allowed
 
 
 def test_an_islander_plays_turns_and_leaves_no_match_running(new_user, recorder):
