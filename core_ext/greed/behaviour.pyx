@@ -96,6 +96,14 @@ cdef bint is_within_pursuit(Game* game, Entity* unit, Entity* target, bint on_pu
     return is_enemy(game, unit, target, on_purpose) and steps_between(unit, target) <= 2 * VIEW_RADIUS
 
 
+cdef inline int sight_of(Game* game, Entity* unit) noexcept nogil:
+    """In a raid a whole garrison is roused, or it could be lured out one unit at a time."""
+    cdef Entity* flag = flag_of(game, unit) if is_garrison(unit) else NULL
+    if flag != NULL and (get_stamp(flag.fields) or get_rival(flag.fields)):
+        return max(VIEW_RADIUS, vision_of(game, unit))
+    return vision_of(game, unit)
+
+
 cdef Plan plan_fight(Game* game, Entity* unit) noexcept nogil:
     cdef Plan plan = Plan(NULL, NO_STEP, INTENT_WAIT, False, False, False)
     cdef Entity* last
@@ -107,7 +115,7 @@ cdef Plan plan_fight(Game* game, Entity* unit) noexcept nogil:
         if plan.target != NULL:
             approach(game, unit, &plan, turret_weapon(game, unit), INTENT_REPAIR)
         return plan
-    plan.target = closest(game, unit, 1, vision_of(game, unit), False)
+    plan.target = closest(game, unit, 1, sight_of(game, unit), False)
     plan.is_in_sight = plan.target != NULL
     # The way round an obstacle often leads out of sight, so a unit remembers its enemy for a while.
     if not plan.is_in_sight and get_pursuit_left(unit.fields):

@@ -154,6 +154,16 @@ def test_a_garrison_cannot_be_lured_away_and_goes_back_to_its_post(raided):
     assert world.players["A"].frames[-1][unit] == mill.at(1, 0)
 
 
+def test_a_blow_rouses_defenders_who_cannot_see_that_far(raided):
+    mill = raided(TARGET, gap=3)
+    world = mill.world
+    guard = mill.station("myopic/fist", (-2, 1))
+    world.play("www", "R")
+    assert world.players["R"].frames[-1][guard] == mill.at(-2, 1)
+    world.play("w..", "R")
+    assert world.players["R"].frames[-1][guard] != mill.at(-2, 1)
+
+
 def test_a_garrison_that_destroys_a_mech_starts_no_duel_and_takes_nothing(raided):
     mill = raided("frail/hammer")
     world = mill.world
