@@ -45,6 +45,7 @@ from protocol.view import (
 )
 from shard.games.greed.content import load_content
 from shard.games.greed.content.catalog import SHOWN, encode_catalog
+from shard.games.greed.content.schema.encounters import Shop
 from tests.support.live_world import ROOT
 from tests.support.raw_client import raw_client
 from tests.support.typescript import keys_of, types_in, written
@@ -137,7 +138,8 @@ async def test_a_real_server_answers_as_the_vectors_say(world):
         await client.send(VECTORS["hello"])
         welcome = Welcome.decode(await client.expect(ServerFrame.WELCOME))
         assert replace(welcome, account=1, token="k", release="").encode() == VECTORS["welcome"]
-        assert msgpack.unpackb(await client.expect(ServerFrame.CATALOG)).keys() == TYPES["Catalog"].keys()
+        catalog = msgpack.unpackb(await client.expect(ServerFrame.CATALOG))
+        assert catalog.keys() == {key.rstrip("?") for key in TYPES["Catalog"]}
         await client.next_snapshot()
         world.teleport("Ada", 5, 7)
         await client.next_snapshot()
@@ -195,6 +197,9 @@ def keys_sent(kind):
 
 def test_the_types_of_the_notices_are_the_real_ones():
     kinds = [kind for kind in vars(notices).values() if isinstance(kind, type) and is_dataclass(kind)]
+    # The page gives the two kinds of chat one type.
+    kinds.remove(notices.ChannelChat)
+    assert keys_sent(notices.ChannelChat) == keys_sent(notices.Chat) | {"type": '"channel_chat"'}
     assert {kind.__name__: TYPES.get(kind.__name__) for kind in kinds} == {
         kind.__name__: keys_sent(kind) for kind in kinds
     }
@@ -220,22 +225,38 @@ def test_the_types_of_the_session_s_maps_are_the_real_ones(least):
     assert TYPES[type(least).__name__] == always | optional
 
 
-def test_the_types_of_the_catalog_are_the_real_ones():
-    def type_of(value):
-        if isinstance(value, dict):
-            return f"Record<string, {type_of(next(iter(value.values())))}>"
-        return f"{type_of(value[0])}[]" if isinstance(value, list) else written(type(value))
+def type_of(value):
+    if isinstance(value, dict):
+        return f"Record<string, {type_of(next(iter(value.values())))}>"
+    return f"{type_of(value[0])}[]" if isinstance(value, list) else written(type(value))
 
+
+def types_of(values):
+    return {key: type_of(value) for key, value in values.items()}
+
+
+def test_the_types_of_the_catalog_are_the_real_ones():
     content = load_content()
     catalog = msgpack.unpackb(encode_catalog(content, 256, 100))
-    expected = {key: type_of(value) for key, value in catalog.items()} | {"game": f'"{catalog["game"]}"'}
+    least = msgpack.unpackb(encode_catalog(content.model_copy(update={"holdings": None}), 256, 100))
+    expected = {key if key in least else f"{key}?": text for key, text in types_of(catalog).items()}
+    expected |= {"game": f'"{catalog["game"]}"', "bosses": "Record<string, Boss>"}
     for table in SHOWN:
         model = type(next(iter(getattr(content, table).values())))
-        known = keys_of(model) | {"key": "string"}
-        assert TYPES[model.__name__] == {key: known[key] for key in catalog[table][0]}
+        known = keys_of(model) | {"key": "string", "rare": "Rare | null", "sells": keys_of(Shop)["sells"]}
+        rows = catalog[table]
+        assert TYPES[model.__name__] == {
+            key if all(key in row for row in rows) else f"{key}?": known[key] for key in set().union(*rows)
+        }
         expected[table] = f"{model.__name__}[]"
     assert TYPES["Catalog"] == expected
 
+    boss = next(iter(catalog["bosses"].values()))
+    assert TYPES["Boss"] == types_of(boss) | {"phases": "Phase[]"}
+    assert TYPES["Phase"] == types_of(boss["phases"][0])
+    for table in ("bases", "turrets"):
+        assert TYPES["Rare"] == types_of(next(row["rare"] for row in catalog[table] if row["rare"]))
+
     vector = msgpack.unpackb(payload_of("catalog", ServerFrame.CATALOG))
-    assert list(vector) == list(catalog)
+    assert list(vector) == list(least)
     assert (vector["enemies"], vector["matrix"]) == ([{"key": "rat", "name": "Rat"}], {"gun": {"air": -50}})
