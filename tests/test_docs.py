@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+from shard.games.greed.content import load_content
 from tessera.settings import Settings, load_settings
 
 ROOT = Path(__file__).parents[1]
@@ -14,6 +15,30 @@ def test_the_documented_settings_are_the_real_ones():
 
 def test_the_example_settings_load():
     assert load_settings(ROOT / "deploy/tessera.toml", {}).shards == 2
+
+
+def test_the_guides_quote_the_shipped_numbers():
+    content = load_content()
+    rules, holdings = content.rules, content.holdings
+    _, _, *army_levels = rules.army_levels
+    phrases = [
+        f"| Units in the field | 2 | {len(rules.army_levels)} | {', '.join(map(str, army_levels[:3]))},",
+        f"adds {rules.hp_percent_per_level}% HP and {rules.speed_percent_per_level}% speed",
+        f"+{rules.strength_percent_per_level}% a level",
+        f"within {rules.alert_steps} steps",
+        f"make you {content.tiles['road'].speed_percent}% quicker",
+        "levels {}, {}, {} and {}.".format(*holdings.holding_levels[1:]),
+        f"| Posts | {holdings.max_posted} |",
+        f"| The reserve | {holdings.max_reserve},",
+        f"no more than {holdings.extra_levels} levels above",
+        f"one every {holdings.day_s // holdings.mends_per_day} s",
+        f"ends {holdings.raid_s} s after",
+    ]
+    text = " ".join(
+        "".join((ROOT / "docs" / page).read_text() for page in ("guide.md", "holdings.md")).split()
+    )
+
+    assert [phrase for phrase in phrases if phrase not in text] == []
 
 
 def leads_somewhere(target, anchor):
