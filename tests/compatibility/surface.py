@@ -225,7 +225,7 @@ def of_a_world(world, folder):
         groups["served.targets"] = set(_keys(json.load(targets)))
     backup = folder / "surface.backup"
     content = [world.settings["content"]] if "content" in world.settings else []
-    arguments = {"backup": [backup], "admin find": ["Cy"], "admin reload": content}
+    arguments = {"backup": [backup], "admin find": ["Cy"], "admin reload": [*content, "--shipped"]}
     for command in ("status", "audit", "admin reports", "admin log", *arguments):
         printed = run_json(*command.split(), *arguments.get(command, ()), "--data", world.data)
         groups[f"served.json.{command}"] = set(_keys(printed))
