@@ -13,6 +13,8 @@ Unit = Entity | Thing
 RAM_DAMAGE = 3.0
 WORTH_OF_A_TILE_OF_RANGE = 0.12
 MINIMUM_RANGE_DISCOUNT = 0.75
+# How much a counter's HP, and the damage that it takes, count beside the damage that it deals.
+BULK_EXPONENT, HARM_EXPONENT = 0.35, 0.8
 
 
 class Appraiser:
@@ -70,11 +72,21 @@ class Appraiser:
 
     def odds(self, unit: Unit, foes: Sequence[Entity]) -> float:
         """Above 1, the unit should beat all these foes alone. The roots of several units' odds add up."""
+        turns_to_win, taken = self._exchange(unit, foes)
+        return unit.hp * health(unit) / (turns_to_win * taken)
+
+    def merit(self, unit: Unit, foes: Sequence[Entity]) -> float:
+        """As a counter. Foes may pass a unit by, so hurting them counts for more than outlasting them."""
+        turns_to_win, taken = self._exchange(unit, foes)
+        return float(health(unit) / turns_to_win * unit.hp**BULK_EXPONENT / taken**HARM_EXPONENT)
+
+    def _exchange(self, unit: Unit, foes: Sequence[Entity]) -> tuple[float, float]:
+        """The turns that a whole unit needs to destroy the foes, and the damage that it takes in one."""
         own_class = self.class_of(unit)
         turret = unit.turret if unit.shots or isinstance(unit, Entity) else None
         turns_to_win = sum(foe.hp / self.damage(unit.base, turret, self.class_of(foe)) for foe in foes)
         taken = sum(self.damage(foe.base, foe.turret, own_class) * self._vigour(foe) for foe in foes)
-        return unit.hp * health(unit) / max(1e-6, turns_to_win * taken)
+        return max(1e-3, turns_to_win), max(1e-3, taken)
 
     def _vigour(self, foe: Entity) -> float:
         boss = self._view.catalog.get("bosses", {}).get(foe.enemy)

@@ -24,8 +24,6 @@ DEPLOYING_STEPS = 8
 GATE_STEPS = 14
 # Enemies this close to its target will join in.
 PACK_STEPS = 6
-# Odds flatter a big unit that wins only by soaking up blows, so they are divided by this power of its HP.
-BULK_DISCOUNT = 0.6
 # A unit stays in the hold if it is less useful than this share of the best that is carried,
 WORTH_DEPLOYING = 0.2
 # or than this share of the last of those for which the field has room.
@@ -95,9 +93,7 @@ class Fight:
         appraiser = self._ctx.appraiser
         if self._doctrine == "never" or not appraiser.is_soldier(unit):
             return 0
-        if self._doctrine == "random":
-            return 1
-        return float(appraiser.odds(unit, self.foes) / unit.max_hp**BULK_DISCOUNT)
+        return appraiser.merit(unit, self.foes) if self._doctrine == "counters" else 1
 
     def _is_armed(self, hostile: Entity) -> bool:
         return bool(hostile.turret) and not self._ctx.appraiser.turret(hostile)["explodes"]

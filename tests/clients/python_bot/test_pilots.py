@@ -1,52 +1,16 @@
 """The pilots on the real core with the shipped content, and no servers."""
 
-import random
 
 import pytest
 
-from clients.python_bot import EventKind, Outcome, Pilot
-from core_ext.greed.script_api import ScriptApi
-from protocol.greed import Kind, Verb
-from shard.games.greed.content import load_content
-from tests.support.greed.core_harness import CoreHarness
-from tests.support.greed.maps import Hostile, Mech
+from clients.python_bot import EventKind, Outcome
+from protocol.greed import Verb
+from tests.support.greed.maps import Hostile
+from tests.support.greed.sortie import Sortie
 
-CONTENT = load_content()
 LEVEL = 10
 HOLD = [("light_tank", turret) for turret in ("light_cannon", "flak_gun", "flamethrower", "machine_gun")] * 2
 RAIDS = [("medium_tank", "heavy_machine_gun"), ("interceptor", "machine_gun"), ("hover_barge", "machine_gun")]
-
-
-class Sortie:
-    def __init__(self, drawing, hold=(), doctrine="counters", seed=1, **legend):
-        mech = Mech(CONTENT.rules.starter_base, CONTENT.rules.starter_turret)
-        self.harness = CoreHarness(drawing, content=CONTENT, seed=seed, A=mech, **legend)
-        self.player = self.harness.players["A"]
-        self.view = self.player.view
-        self.pilot = Pilot(random.Random(seed), doctrine)
-        self.sent = []
-        api = ScriptApi(self.harness.core)
-        api.award(self.player.account, CONTENT.rules.level_xp[LEVEL - 1])
-        units = [{"kind": Kind.UNIT, "base": base, "turret": turret, "level": LEVEL} for base, turret in hold]
-        api.grant(self.harness.ids["A"], [(0, unit) for unit in units])
-        self.harness.tick()
-
-    def fly(self):
-        """Until the field is clear of enemies, units and loot."""
-        while len(self.view.entities) > 1 and self.view.me.hp:
-            assert len(self.sent) < 400, "the fight never ended"
-            turn = self.pilot.decide(self.view).send(self.player.client)
-            while turn.outcome is None:
-                self.harness.tick()
-            self.pilot.learn(turn.outcome)
-            self.sent.append(turn)
-        return self
-
-    def events(self, kind):
-        return [event for event in self.player.client.events if event.kind == kind]
-
-    def damage_taken(self):
-        return sum(each.amount for each in self.events(EventKind.HIT) if each.target.kind != Kind.HOSTILE)
 
 
 def raid(base, turret, **options):

@@ -9,15 +9,15 @@ from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import of_enemy
 from shard.games.greed.content.schema.bosses import Barrage, Boss, Bosses, Phase
 from tests.support.greed.core_harness import CoreHarness
-from tests.support.greed.maps import Ally, Mech
+from tests.support.greed.maps import Ally, Hostile, Mech
 
 SHIPPED = load_content()
 KEY, MAX_HP = "toll_chief", 400
 BARRAGE = Barrage(shape="diamond", radius=1, turns=3, pause_turns=2, damage_percent=30, drain_percent=10)
-GUNNER = Mech("carrier_mech", "howitzer")
+GUNNER, FLAK = Mech("carrier_mech", "howitzer"), Mech("carrier_mech", "flak_gun")
 
 
-def fight(drawing="." * 6 + "A", barrage=None, turret="rivet_gun", **legend):
+def fight(drawing="." * 6 + "A", barrage=None, turret="rivet_gun", change_ms=0, **legend):
     """The boss stands at 0, 0, and cannot move in its first phase."""
     words = {"says": "Hm.", "hint": "Hit it."}
     tank = {"base": "heavy_tank", "turret": "rivet_gun", "powerup": "radar_mast"}
@@ -29,6 +29,7 @@ def fight(drawing="." * 6 + "A", barrage=None, turret="rivet_gun", **legend):
     bosses = Bosses(
         party_percent=50, item_damage_percent=25, return_fire_percent=50, mend_percent=5, enemies={KEY: boss}
     )
+    bosses = bosses.model_copy(update={"change_powerup": "emp_charge", "change_ms": change_ms})
     content = SHIPPED.model_copy(update={"bosses": bosses})
     harness = CoreHarness(drawing, content=content, **{"A": GUNNER} | legend)
     (harness.ids["boss"],) = harness.core.populate(list(of_enemy(content, KEY, 1, post=pack_place(0, 0))))
@@ -219,3 +220,25 @@ def test_left_alone_it_mends_and_then_rests():
     wait_until(harness, lambda: not harness["boss"].phase)
 
     assert harness["boss"].hp == MAX_HP
+
+
+def test_it_does_nothing_while_it_changes_its_form():
+    harness = fight(change_ms=600)
+    wait_until(harness, lambda: harness["boss"].phase == 2)
+    hits = hits_on(harness, "A")
+
+    harness.play(".")
+    assert (hits_on(harness, "A"), hostiles(harness), harness["boss"].powerup) == (hits, {KEY}, "emp_charge")
+    harness.play("..")
+
+    assert harness["boss"].powerup == "radar_mast"
+
+
+def test_a_recall_gathers_only_the_loot_that_is_reserved_for_the_mech():
+    prey = Hostile("drone", "rivet_gun", credits=7)
+    harness = CoreHarness("A....a . . . . . . . . B....b", content=SHIPPED, A=FLAK, B=FLAK, a=prey, b=prey)
+    harness.play(".", "A")
+    harness.play(".", "B")
+
+    assert outcome(harness, harness.players["A"].client.recall()) == Outcome.DONE
+    assert (harness["A"].credits, list(harness.loot().values())) == (7, [7])
