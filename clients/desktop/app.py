@@ -104,7 +104,7 @@ class App:
         if bot.motd:
             screen.show_motd(bot.motd)
         if invitation:
-            game.start(game.accept_invitation(invitation))
+            game.send(bot.accept_invitation, invitation)
         frames, is_reminder_due = 0, bot.is_guest and bot.can_send_password
         while not (self._closing or game.exit_reason):
             if bot.ended:

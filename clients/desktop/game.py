@@ -189,15 +189,6 @@ class Game:
         else:
             self.show_error(f"you have no goal. Choose a place on the map: press {self.key('map')}")
 
-    async def accept_invitation(self, code: str) -> None:
-        try:
-            await self.actions.accept_invitation(code)
-        except (Refused, Disconnected, ValueError) as error:
-            reason = error.reason if isinstance(error, Refused) else error
-            self.log_line(
-                f"The invitation failed: {reason}. Press {self.key('party')} to enter it again.", p.ORANGE
-            )
-
     def take_turn(self, direction: int | None) -> None:
         if not self.prediction.has_room():
             return

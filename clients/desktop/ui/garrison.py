@@ -78,7 +78,7 @@ class Garrison:
             return
         turret = self.game.view.content("turrets", unit.turret)
         near, far = max(1, turret["min_range"]), turret["max_range"]
-        square = product(*(range(at - far, at + far + 1) for at in post))
+        square = product(range(post[0] - far, post[0] + far + 1), range(post[1] - far, post[1] + far + 1))
         in_range = {place for place in square if near <= steps(place, post) <= far}
         self.game.scene.outline(frame, in_range, p.ORANGE, "square", 0.55)
 

@@ -16,6 +16,14 @@ class Quests(Menu):
     empty = "You have no quests. Talk to the people in a village."
     row_height = 14
 
+    def press(self, control: str) -> None:
+        game, tasks = self.game, self.game.view.quests.tasks
+        if control == "travel" and self.index < len(tasks):
+            game.follow(tasks[self.index].quest)
+            game.travel_on()
+        else:
+            super().press(control)
+
     def rows(self) -> list[Row]:
         game, quests, rows = self.game, self.game.view.quests, []
         for task in quests.tasks:

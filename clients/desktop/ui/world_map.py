@@ -34,7 +34,8 @@ def explored_image(world_map: notices.WorldMap | None, columns: np.ndarray, rows
     shown = (x >= 0) & (x < squares.shape[1]) & (y >= 0) & (y < squares.shape[0])
     # Darker than the land itself, so that names and markers stand out.
     squares[y[shown], x[shown], :3] = (rgb[shown, None] >> (16, 8, 0) & 0xFF) * 0.7
-    return squares.take(rows - rows[0], axis=0).take(columns - columns[0], axis=1)
+    pixels: Pixels = squares[np.ix_(rows - rows[0], columns - columns[0])]
+    return pixels
 
 
 class Map(Menu):
@@ -84,7 +85,7 @@ class Map(Menu):
         return f"{zoom}   ·   {super().keys_hint(sideways).replace('choose', 'or click travel')}"
 
     def press(self, control: str) -> None:
-        super().press(control)
+        super().press("confirm" if control == "travel" else control)
         if control in ("up", "down") and (found := self._markers()):
             self.game.mouse = None
             if not self._box.inset(_MARGIN).holds(*self._pixel(place := found[self.index].place)):

@@ -6,7 +6,7 @@ from clients.python_bot import MAX_CHAT_CHARACTERS
 from tests.support.greed.maps import Hostile
 from tests.support.greed.town_content import TOWN
 from tests.support.simulated_desktop import SimulatedDesktop
-from tests.support.simulated_world import Prop
+from tests.support.simulated_world import TURN_MS, Prop
 
 
 async def test_travel_goes_round_a_wall_stops_for_an_enemy_and_goes_on_at_one_key(town):
@@ -32,6 +32,19 @@ async def test_a_key_of_the_players_own_ends_a_journey(town):
     await desktop.run(2000)
     assert desktop.player.place[0] <= x + 4
     assert desktop.panel is None
+
+
+async def test_a_held_key_keeps_up_with_a_quick_road_and_the_mech_stops_when_it_is_let_go(town):
+    road = TOWN.tiles["grass"].model_copy(update={"speed_percent": 100})
+    content = TOWN.model_copy(update={"tiles": TOWN.tiles | {"forest": road}})
+    desktop = SimulatedDesktop(town("A" + "." * 40, content=content, ground="forest"))
+    start, _ = desktop.player.place
+    desktop.hold("RIGHT")
+    await desktop.run(15 * TURN_MS)
+    desktop.controls.on_deactivate()
+    shown = desktop.game.prediction.place
+    await desktop.run()
+    assert (shown[0] - start >= 22, desktop.player.place) == (True, shown)
 
 
 async def test_no_key_walks_a_destroyed_mech_out_of_the_village(town):
