@@ -1,7 +1,7 @@
 """Checks that nothing in a stored GREED world has been copied or lost."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,11 +10,11 @@ from core_ext.greed.core import GreedCore
 from protocol.greed import Kind
 from shard.games.greed import messages
 from shard.games.greed.content import Content
-from shard.games.greed.tools.holding_audit import check_holdings
+from shard.games.greed.tools.holding_audit import HoldingFault, check_holdings
 from shard.games.greed.worldgen.world_plan import WorldPlan
 from shard.grid import recovery
 from shard.grid.inbox import UNREADABLE
-from shard.grid.messages import Arrive, Join
+from shard.grid.messages import Arrive, Body, Join
 from shard.grid.zone_ids import CHUNKS_ACROSS, index_of, is_zone, zone_of_index
 from shard.plugins.audit import Findings, Problem, check_locations, check_store
 from store.checksums import MISMATCH, Corrupt
@@ -27,6 +27,21 @@ UNITS = (Kind.MECH, Kind.ALLY, Kind.HOSTILE, Kind.UNIT)
 ASSETS = ("units", "items", "credits")
 
 
+def contents_of(entity: dict[str, Any]) -> list[dict[str, Any]]:
+    """The entity, and all of value that it carries. A spawner holds only blueprints."""
+    hold = () if entity["kind"] == Kind.NEST else entity["inventory"]
+    return [entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
+
+
+def count_assets(entities: Iterable[dict[str, Any]]) -> Counter[str]:
+    everything = [each for entity in entities for each in contents_of(entity)]
+    return Counter(
+        units=sum(each["kind"] in UNITS for each in everything),
+        items=sum(each["kind"] == Kind.ITEM for each in everything),
+        credits=sum(each.get("credits", 0) for each in everything),
+    )
+
+
 class StoredEntity(NamedTuple):
     place: str
     """One of "land", "inbox", "mailbox" and "offline"."""
@@ -34,9 +49,7 @@ class StoredEntity(NamedTuple):
     entity: dict[str, Any]
 
     def contents(self) -> list[dict[str, Any]]:
-        """The entity, and all of value that it carries. A spawner holds only blueprints."""
-        hold = () if self.entity["kind"] == Kind.NEST else self.entity["inventory"]
-        return [self.entity, *(thing for thing in hold if thing.get("kind") in (Kind.UNIT, Kind.ITEM))]
+        return contents_of(self.entity)
 
     def __str__(self) -> str:
         if self.place == "land":
@@ -53,6 +66,7 @@ class Audit(Findings):
     """Each zone in which an account really is, and whether it is offline there."""
     surplus: dict[str, int] = field(default_factory=dict)
     """Of each asset that differs, how much more the world holds than the ledger says."""
+    holding_faults: list[HoldingFault] = field(default_factory=list)
 
 
 def audit(reader: WorldReader, plan: WorldPlan, content: Content) -> Audit:
@@ -65,6 +79,7 @@ class _Auditor:
         self._scratch = scratch
         self._result = Audit()
         self._ids_issued: dict[str, int] = {}
+        self._pending: list[tuple[int, Body]] = []
 
     def run(self) -> Audit:
         result, locations = self._result, self._reader.locations()
@@ -78,19 +93,18 @@ class _Auditor:
         for account, location in locations.items():
             if location.record is not None:
                 self._read_message("offline", location.zone, Message(account, location.record))
-        everything = [each for stored in result.entities for each in stored.contents()]
         result.counts = {
             "zones": len(self._ids_issued),
             "players": len(locations),
             "messages": len(pending),
             "entities": len(result.entities),
-            "units": sum(each["kind"] in UNITS for each in everything),
-            "items": sum(each["kind"] == Kind.ITEM for each in everything),
-            "credits": sum(each.get("credits", 0) for each in everything),
+            **count_assets(each.entity for each in result.entities),
         }
         result.problems += [*self._check_ids(), *self._check_ledger(), *self._check_tiles()]
         result.problems += self._check_locations(locations)
-        result.problems += check_holdings((each.entity for each in result.entities), self._reader.claims())
+        entities = (each.entity for each in result.entities)
+        result.holding_faults = check_holdings(entities, self._reader.claims(), self._pending)
+        result.problems += [Problem("holding", fault.text) for fault in result.holding_faults]
         result.problems += check_store(self._reader)
         return result
 
@@ -121,6 +135,8 @@ class _Auditor:
             if isinstance(message.body, Corrupt):
                 raise ValueError(MISMATCH)
             body = None if message.newcomer else messages.decode(message.body)
+            if body is not None:
+                self._pending.append((message.account, body))
             if isinstance(body, Arrive):
                 self._result.entities.append(
                     StoredEntity(place, zone, self._scratch.describe_record(body.record))
