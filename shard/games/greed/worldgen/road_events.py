@@ -14,8 +14,8 @@ from shard.games.greed.worldgen.land import Spawn, TriggerSpawn
 from shard.games.greed.worldgen.roads import CACHED_ZONES, Road, RoadMap
 from shard.games.greed.worldgen.villages import VillageMap, Zone
 
-# Each enemy's tiles along the road from the event, on one edge and the other in turn.
-POSTS = (1, -2, 3, -4, 5, -6)
+# Each enemy's tiles along the road from the event, on each edge in turn. They attack a few at a time.
+POSTS = (1, -2, 11, -12, -10, 9, 3, -4)
 
 
 class RoadEvents:
@@ -54,8 +54,8 @@ class RoadEvents:
             yield TriggerSpawn(x, y, event.trigger, self._villages.level_at_distance(distance))
         for number, fixed in enumerate([*event.posts, *[None] * event.enemies]):
             post = road.edge(index + POSTS[number], is_high=number % 2 == 0)
-            dice = Dice(self._seed, Purpose.ROAD_ENEMY, *post)
-            if kind := fixed or self._enemies.pick_kind(dice, self._road_tile, distance):
+            dice = Dice(self._seed, Purpose.ROAD_ENEMY, x, y)  # One kind, so that it has one counter.
+            if kind := fixed or self._enemies.pick_kind(dice, self._road_tile, distance, is_alone=False):
                 yield self._enemies.spawn(*post, kind, distance, event.extra_levels)
 
 
