@@ -8,6 +8,7 @@ cdef int64_t max_hp_of(Game* game, Fields* fields) noexcept nogil
 cdef int64_t price_of(Game* game, Fields* fields) noexcept nogil
 cdef void init_stats(Game* game, Fields* fields) noexcept nogil
 cdef void refresh_limits(Game* game, Entity* mech) noexcept nogil
+cdef void refresh_hp(Game* game, Entity* mech) noexcept nogil
 cdef int64_t heal(Game* game, UnitRef ref, int64_t hp) noexcept nogil
 cdef void raise_level(Game* game, UnitRef ref, int level) noexcept nogil
 cdef void gain_xp(Game* game, UnitRef ref, int64_t xp) noexcept nogil

@@ -2,6 +2,7 @@
 
 from core_ext.engine.entities cimport set_field
 from core_ext.engine.interest cimport announce_event
+from core_ext.engine.state cimport NOBODY
 from core_ext.greed.state cimport Rank
 from core_ext.greed.units cimport (
     changed_by,
@@ -52,6 +53,21 @@ cdef void refresh_limits(Game* game, Entity* mech) noexcept nogil:
     set_field(game.world, mech, FIELD_DEPLOYMENTS, deployments)
     set_field(game.world, mech, FIELD_REACH, rank.reach + effect_of(game, mech, EFFECT_REACH))
     set_field(game.world, mech, FIELD_ARMY_CAP, rank.army_cap)
+
+
+cdef void refresh_hp(Game* game, Entity* mech) noexcept nogil:
+    """Bring a mech and the units in its hold up to date with the content. Each keeps its share of its HP."""
+    cdef UnitRef ref
+    cdef Fields* fields
+    cdef int64_t before, after
+    cdef int index
+    for index in range(NOBODY, mech.inventory.count):
+        ref = UnitRef(mech, index)
+        fields = fields_of(ref)
+        before, after = get_max_hp(fields), max_hp_of(game, fields)
+        if before and after:
+            set_unit_field(game, ref, FIELD_HP, (min(get_hp(fields), before) * after + before - 1) // before)
+            set_unit_field(game, ref, FIELD_MAX_HP, after)
 
 
 cdef int64_t heal(Game* game, UnitRef ref, int64_t hp) noexcept nogil:

@@ -3,8 +3,7 @@
 import random
 from dataclasses import asdict
 
-from clients.python_bot import Quester
-from clients.python_bot.pilots.quests import ACTIONS
+from clients.python_bot.pilots.settler import Settler
 from clients.python_bot.pilots.tactics import Doctrine
 from loadtest.bench.options import Results
 from loadtest.errors import Violation
@@ -48,15 +47,14 @@ class Playtest:
         )
         for name in ("gateway-1", "shard-1"):
             servers.start(name)
-        pilot = Quester(random.Random(plan.seed), doctrine)
+        pilot = Settler(random.Random(plan.seed), doctrine)
         self.player = PilotedClient(Process(self.timeline, "Playtester"), network, pilot)
 
     def run(self, quests: int | None = None) -> Results:
-        """Play until so many quests are finished, or all that the bot can do, and then audit the world."""
-        every = self._content.quests.values()
-        feasible = sum(all(step.action in ACTIONS for step in quest.steps) for quest in every)
+        """Play until so many quests are finished, or all, and then audit the world."""
+        total = len(self._content.quests)
         try:
-            self._play(min(quests or feasible, feasible))
+            self._play(min(quests or total, total))
             failure = None
         except Violation as error:
             failure = str(error)
@@ -73,7 +71,7 @@ class Playtest:
         return {
             "seed": self._plan.seed,
             "quests_done": len(stats.quests),
-            "quests_total": len(every),
+            "quests_total": total,
             "deaths": deaths,
             "level": level,
             "credits": credits,

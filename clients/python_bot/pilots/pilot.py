@@ -14,6 +14,7 @@ from clients.python_bot.pilots.tactics import Doctrine, Fight
 from clients.python_bot.pilots.town import Town
 from clients.python_bot.view import View
 from protocol.greed import Outcome
+from protocol.greed.notices import Task
 from protocol.limits import FIRST_REFUSAL
 
 REFUSAL_TURNS = 4
@@ -132,8 +133,11 @@ class Trader(Pilot):
 class Quester(Pilot):
     """Follows the quest log, shops and trades on the way, and roams when no quest is left."""
 
+    actions = quests.ACTIONS
+    """The steps that it can take. It passes over a quest that asks for any other."""
+
     def _candidates(self, ctx: Context) -> Candidates:
-        task = quests.next_task(ctx)
+        task = quests.next_task(ctx, self.actions)
         yield from trade.negotiate(ctx)
         yield from quests.accept_quests(ctx)
         for each in ctx.view.quests.tasks:
@@ -150,6 +154,9 @@ class Quester(Pilot):
         yield from self._town.retreat(ctx)
         yield from self._fetch_strays(ctx, within=FETCHING_TURNS)
         if task:
-            yield from quests.pursue(ctx, task, self._town, self._router)
+            yield from self._pursue(ctx, task)
             yield from self._router.roam(ctx)
         yield from self._patrol(ctx)
+
+    def _pursue(self, ctx: Context, task: Task) -> Candidates:
+        return quests.pursue(ctx, task, self._town, self._router)

@@ -13,13 +13,12 @@ from protocol.greed.notices import Task, Thing
 STEPS_PER_LEVEL = 150
 NEXT_DOOR_STEPS = 30
 WAITING_STEPS = 2
-# The steps that it can take. It passes over a quest that asks for any other.
 ACTIONS = frozenset(
     ("talk", "open", "defeat", "deploy", "collect", "use", "buy", "sell", "merge", "swap_turrets")
 )
 
 
-def next_task(ctx: Context) -> Task | None:
+def next_task(ctx: Context, actions: frozenset[str] = ACTIONS) -> Task | None:
     def effort(task: Task) -> int:
         distance = steps(ctx.here, task.goal) if task.goal else 0
         if task.action == "talk" and distance < NEXT_DOOR_STEPS and ctx.is_safe:
@@ -29,7 +28,7 @@ def next_task(ctx: Context) -> Task | None:
     tasks = [
         task
         for task in ctx.view.quests.tasks
-        if task.action in ACTIONS and not ctx.memory.avoids(("quest", task.quest))
+        if task.action in actions and not ctx.memory.avoids(("quest", task.quest))
     ]
     return min(tasks, key=effort, default=None)
 

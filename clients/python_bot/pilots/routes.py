@@ -96,6 +96,13 @@ def approach(ctx: Context, goal: Place, slack: int = 0) -> Command | None:
     return step_into(ctx, path[0])
 
 
+def step_away(ctx: Context, threat: Place) -> Candidates:
+    for direction in open_directions(ctx.view):
+        dx, dy = OFFSETS[DIRECTIONS.index(direction)]
+        if steps((ctx.me.x + dx, ctx.me.y + dy), threat) > steps(ctx.here, threat):
+            yield do.move(direction)
+
+
 def is_behind_gate(ctx: Context, place: Place) -> bool:
     """Whether the way there is through a gate or a teleporter, where units cannot follow the mech."""
     landmarks = ctx.memory.known_map.landmarks
@@ -139,12 +146,7 @@ class Router:
 
     def roam(self, ctx: Context) -> Candidates:
         if ctx.garrisons:
-            # It turns to the heading that leads most directly away from the nearest guard.
-            away = ctx.me.x - ctx.garrisons[0].x, ctx.me.y - ctx.garrisons[0].y
-            gains = {
-                name: dx * away[0] + dy * away[1] for name, (dx, dy) in zip(DIRECTIONS, OFFSETS, strict=True)
-            }
-            self._wanderer.heading = max(open_directions(ctx.view), key=gains.__getitem__, default=None)
+            yield from step_away(ctx, place_of(ctx.garrisons[0]))
         direction = self._wanderer.choose(ctx.view)
         yield do.move(direction) if direction else do.wait()
 

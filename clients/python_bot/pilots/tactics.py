@@ -10,7 +10,7 @@ from clients.python_bot.navigation import Mobility, Place, place_of, places_in_r
 from clients.python_bot.pilots.appraisal import Unit
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
-from clients.python_bot.pilots.routes import approach, is_behind_gate, step_into
+from clients.python_bot.pilots.routes import approach, is_behind_gate, step_away, step_into
 from clients.python_bot.view import Entity, health
 from protocol.greed import Order
 from protocol.greed.notices import Thing
@@ -22,6 +22,7 @@ Doctrine = Literal["counters", "random", "never"]
 SAFE_MARGIN = 6
 DEPLOYING_STEPS = 8
 GATE_STEPS = 14
+ASLEEP_STEPS = 24
 # Enemies this close to its target will join in.
 PACK_STEPS = 6
 # A unit stays in the hold if it is less useful than this share of the best that is carried,
@@ -79,6 +80,10 @@ class Fight:
             yield from (do.use(each) for each in ctx.view.slots if "recall" in ctx.appraiser.effects(each))
         needs_help = self.has_boss or margin < SAFE_MARGIN or not (target.turret or ctx.allies)
         yield from self._use_items(is_hard=margin < 1.5)
+        if margin < 1.5 and len(ctx.view.army) >= ctx.me.army_cap and any(map(self.usefulness, ctx.units)):
+            # Units that were left behind at a death take up the places that it needs now.
+            strays = (each for each in ctx.view.army if steps(ctx.here, (each.x, each.y)) > ASLEEP_STEPS)
+            yield from (do.disband(each) for each in strays if each.id not in ctx.view.entities)
         is_deploying = needs_help and ctx.steps_to(target) <= DEPLOYING_STEPS and self.reserves
         if is_deploying and ctx.can_deploy:
             yield from self._deploy(target)
@@ -216,6 +221,9 @@ class Fight:
         ctx, me = self._ctx, self._ctx.me
         reach = ctx.appraiser.reach(me) if me.shots else 1
         distance = ctx.steps_to(target)
+        for boss in (foe for foe in self.foes if foe.phase and foe.target == me.id and ctx.allies):
+            # A boss turns on whoever is closest, which had better be a unit.
+            yield from step_away(ctx, place_of(boss))
         if 1 < distance <= reach:
             if me.target != target.id:
                 yield do.target(target)

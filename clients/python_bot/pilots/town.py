@@ -18,7 +18,7 @@ WORTHWHILE_GAIN = 0.025
 SHOP_AGAIN_TURNS = 250
 TELEPORT_STEPS = 30
 # A beacon leads to the nearest village. Beyond this, that may be one which it has not seen.
-HOMING_STEPS = 120
+HOMING_STEPS = 180
 
 
 def buy_and_sell(ctx: Context, shop: Shop) -> Candidates:

@@ -136,7 +136,7 @@ def test_it_takes_a_share_of_an_items_damage():
 
 
 def test_each_army_that_joins_adds_to_its_hp_and_leaves_its_share_alone():
-    harness = fight("......A . . . . . B", B=GUNNER)
+    harness = fight(".....A . . . . B", A=FLAK, B=FLAK)
     harness.play("..")
     share = harness["boss"].hp / harness["boss"].max_hp
 
@@ -144,7 +144,7 @@ def test_each_army_that_joins_adds_to_its_hp_and_leaves_its_share_alone():
     harness.play(".", "B")
 
     assert harness["boss"].max_hp == 1.5 * MAX_HP
-    assert share - 0.3 < harness["boss"].hp / harness["boss"].max_hp < share
+    assert share - 0.05 < harness["boss"].hp / harness["boss"].max_hp < share
     harness.teleport("B", 60, 60)
     harness.play(".")
     assert harness["boss"].max_hp == MAX_HP
@@ -213,8 +213,8 @@ def test_it_starts_its_phase_anew_when_its_last_challenger_falls():
 
 
 def test_left_alone_it_mends_and_then_rests():
-    harness = fight()
-    harness.play("..eeee")
+    harness = fight(".....A", A=FLAK)
+    harness.play("..eeeee")
     assert harness["boss"].hp < MAX_HP
 
     wait_until(harness, lambda: not harness["boss"].phase)

@@ -1,13 +1,14 @@
 """A staged fight on the real core with the shipped content, and no servers."""
 
 import random
+from unittest.mock import patch
 
 from clients.python_bot import EventKind, Pilot
 from protocol.greed import Kind, pack_place
 from shard.games.greed.content import load_content
 from shard.games.greed.content.blueprints import of_enemy
 from tests.support.greed.core_harness import CoreHarness
-from tests.support.greed.maps import Mech
+from tests.support.greed.maps import TILE_MARKS, Mech
 
 CONTENT = load_content()
 
@@ -17,7 +18,8 @@ class Sortie:
 
     def __init__(self, drawing, hold=(), doctrine="counters", seed=1, level=10, turret=None, **legend):
         mech = Mech(CONTENT.rules.starter_base, turret or CONTENT.rules.starter_turret)
-        self.harness = harness = CoreHarness(drawing, content=CONTENT, seed=seed, A=mech, **legend)
+        with patch.dict(TILE_MARKS, {"#": "steel_wall", "~": "shallows"}):
+            self.harness = harness = CoreHarness(drawing, content=CONTENT, seed=seed, A=mech, **legend)
         self.player = harness.players["A"]
         self.view = self.player.view
         self.pilot = Pilot(random.Random(seed), doctrine)
