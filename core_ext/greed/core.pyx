@@ -22,7 +22,7 @@ from core_ext.greed.catalog cimport fill_catalog
 from core_ext.greed.combat cimport apply_blow
 from core_ext.greed.damage cimport end_duel
 from core_ext.greed.ledger cimport LEDGER_LINES, create_entity
-from core_ext.greed.levels cimport heal, init_stats, refresh_limits
+from core_ext.greed.levels cimport heal, init_stats, refresh_hp, refresh_limits
 from core_ext.greed.pathfinding cimport find_room
 from core_ext.greed.piles cimport pick_up, pile_at, update_pile
 from core_ext.greed.powerups cimport set_powerup
@@ -326,6 +326,7 @@ cdef class GreedCore(Engine):
         cdef Entity* mech = self.get_player(account)
         end_duel(self.game, mech)
         set_field(self.world, mech, FIELD_SHIELD_UNTIL, self.world.now_s + self.game.catalog.rules.shield_s)
+        refresh_hp(self.game, mech)
         unpack_army(self.game, mech)
 
     def count_unit_moves(self):
