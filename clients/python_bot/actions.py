@@ -109,7 +109,7 @@ class Actions(ABC, Generic[R]):
         return self._submit(Verb.DISBAND, _id(unit))
 
     def recall(self) -> R:
-        """Collect all your units nearby, if no enemy is in view."""
+        """Collect your units nearby, and the loot in view that is yours, if no enemy is close."""
         return self._submit(Verb.RECALL)
 
     def give_up(self) -> R:

@@ -174,7 +174,7 @@ class Outcome(_Declared):
     NO_CLAN = 105, "you are in no clan"
     RANK_TOO_LOW = 106, "your rank does not allow that"
     DESTROYED = 107, "your mech was destroyed first"
-    TOO_MANY_VALUES = 115, "no more values can be remembered"
+    TOO_MANY_VALUES = 108, "no more values can be remembered"
 
     def __init__(self, number: int, reason: str = "") -> None:
         self.reason = reason

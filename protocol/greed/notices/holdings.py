@@ -83,7 +83,7 @@ class Holding:
     is_bumped: bool = False
     """Whether this answers a move into the flag."""
     management: Management | None = None
-    """Only in the answer to your own command."""
+    """Only in the answer to your own command, or to your move into the flag."""
     type: Literal["holding"] = "holding"
 
 

@@ -68,7 +68,7 @@ class Task:
     text: str
     taken: bool
     action: str
-    """One of talk, open, defeat, deploy, collect, use, buy, sell, merge and swap_turrets."""
+    """One of talk, open, defeat, deploy, collect, use, buy, sell, merge, swap_turrets, claim and station."""
     subject: str | None
     """The key of the trigger to bump or of the enemy to defeat."""
     done: int
@@ -168,7 +168,7 @@ class Banner:
     """Something to show large, for a moment. An `Info` says the same, for clients that know no banners."""
 
     kind: str
-    """Such as quest, boss, ending, holding, season or carrier."""
+    """Such as quest, contract, ending, holding, season or carrier."""
     title: str
     text: str = ""
     type: Literal["banner"] = "banner"
@@ -193,5 +193,5 @@ class Voice:
     name: str
     text: str
     phase: int
-    """From 1."""
+    """From 1, or 0 for its last words."""
     type: Literal["voice"] = "voice"
