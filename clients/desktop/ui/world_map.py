@@ -21,6 +21,7 @@ _TILES_A_PIXEL = 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64
 _DETAILED_UP_TO = 2
 _MARGIN = 12
 _POINTING_PIXELS = 6
+_MAX_LABELS = 40
 
 
 def explored_image(world_map: notices.WorldMap | None, columns: np.ndarray, rows: np.ndarray) -> Pixels:
@@ -33,7 +34,8 @@ def explored_image(world_map: notices.WorldMap | None, columns: np.ndarray, rows
     shown = (x >= 0) & (x < squares.shape[1]) & (y >= 0) & (y < squares.shape[0])
     # Darker than the land itself, so that names and markers stand out.
     squares[y[shown], x[shown], :3] = (rgb[shown, None] >> (16, 8, 0) & 0xFF) * 0.7
-    return squares.take(rows - rows[0], axis=0).take(columns - columns[0], axis=1)
+    pixels: Pixels = squares[np.ix_(rows - rows[0], columns - columns[0])]
+    return pixels
 
 
 class Map(Menu):
@@ -47,12 +49,20 @@ class Map(Menu):
         self._fitted = 0
         self._middle: tuple[float, float] = game.prediction.place
         self._box = Box(0, 0, 1, 1)
-        self._mouse: tuple[float, float] | None = None
+        self._canvas_scale = 1
         self._painted: object = None
 
     @property
     def _scale(self) -> float:
         return _TILES_A_PIXEL[self._fitted if self._zoom is None else self._zoom]
+
+    @property
+    def _mouse(self) -> tuple[float, float] | None:
+        """On the canvas, while it is over the map."""
+        if self.game.mouse is None:
+            return None
+        x, y = (each / self._canvas_scale for each in self.game.mouse)
+        return (x, y) if self._box.holds(x, y) else None
 
     def _markers(self) -> list[Marker]:
         return sorted(markers(self.game), key=lambda each: (each.rank, self.game.steps_to(each.place)))
@@ -75,9 +85,9 @@ class Map(Menu):
         return f"{zoom}   ·   {super().keys_hint(sideways).replace('choose', 'or click travel')}"
 
     def press(self, control: str) -> None:
-        super().press(control)
+        super().press("confirm" if control == "travel" else control)
         if control in ("up", "down") and (found := self._markers()):
-            self._mouse = self.game.mouse = None
+            self.game.mouse = None
             if not self._box.inset(_MARGIN).holds(*self._pixel(place := found[self.index].place)):
                 self._zoom, self._middle = _TILES_A_PIXEL.index(self._scale), place
 
@@ -153,8 +163,7 @@ class Map(Menu):
         self.empty = "You know of no place yet."
         self.draw_list(canvas, box._replace(width=_LIST_WIDTH))
         self._box = area = Box(box.x + _LIST_WIDTH + 4, box.y, box.width - _LIST_WIDTH - 4, box.height - 13)
-        mouse = game.mouse and (game.mouse[0] / canvas.scale, game.mouse[1] / canvas.scale)
-        self._mouse = mouse if mouse and area.holds(*mouse) else None
+        self._canvas_scale = canvas.scale
         if self._zoom is None:
             self._fit([game.prediction.place, *(each.place for each in found)])
         key = "world map", area.width, area.height
@@ -181,9 +190,7 @@ class Map(Menu):
         for marker, at in reversed(shown):
             draw_marker(canvas, marker.shape, marker.colour, *at)
         labels: list[Box] = []
-        for marker, (x, y) in sorted(shown, key=lambda pair: pair[0] != chosen):
-            if marker != chosen and not marker.is_labelled:
-                continue
+        for marker, (x, y) in sorted(shown, key=lambda pair: pair[0] != chosen)[:_MAX_LABELS]:
             name = canvas.shorten(sentence(marker.name), 120)
             width = canvas.measure(name) + 3
             top = y + 6 if y + 17 < area.bottom else y - 17
