@@ -10,14 +10,15 @@ from loadtest.bench.worst.greed_scenario import BO, LEADER, PLAIN, Scenario, uni
 from protocol.greed import Kind, Outcome, Verb, pack_place
 from protocol.greed.limits import HOLDING_RADIUS, MAX_CARRIED
 from protocol.greed.notices import Report
+from shard.games.greed.content.blueprints import Blueprint
 from shard.games.greed.limits import MAX_HOLDING_REPORTS, MAX_LOGGED_FALLEN, MAX_STORE_UNITS
 from shard.games.greed.worldgen.geometry import Box
 from shard.games.greed.worldgen.land import HoldingSite
 
 X, Y = PLAIN[0] + 1, PLAIN[1]
 SITE = HoldingSite("war_plant", "War Plant", X, Y, 30, Box(X, Y, X, Y).grown(HOLDING_RADIUS - 1))
-DEFENDER = {"kind": Kind.UNIT, "base": "buggy", "turret": "machine_gun", "level": 1}
-WALL = {"kind": Kind.UNIT, "base": "wall", "level": 1}
+DEFENDER: Blueprint = 0, {"kind": Kind.UNIT, "base": "buggy", "turret": "machine_gun", "level": 1}
+WALL: Blueprint = 0, {"kind": Kind.UNIT, "base": "wall", "level": 1}
 
 
 class Held(Scenario):
@@ -41,7 +42,7 @@ class Held(Scenario):
         far = (pack_place(X - 12, Y - 7 + row) for row in range(posted - 1))
         *posts, self.free_post = pack_place(X + 2, Y), *far
         posts += [0] * reserve
-        for unit, post in zip(self.fill([(0, DEFENDER)] * len(posts)), posts, strict=True):
+        for unit, post in zip(self.fill([DEFENDER] * len(posts)), posts, strict=True):
             self.do_at_once(Verb.STATION, self.flag, unit, post)
 
     def pass_days(self, days: float) -> None:
@@ -62,7 +63,7 @@ def _show() -> Costs:
 
 def _station_and_relieve(measured: Verb) -> Costs:
     held = Held()
-    wall, *_ = held.fill([(0, WALL), *units(MAX_CARRIED - 1)])
+    wall, *_ = held.fill([WALL, *units(MAX_CARRIED - 1)])
     while True:
         stationing = held.do(Verb.STATION, held.flag, wall, held.free_post)
         relief = held.do(Verb.RELIEVE, held.flag, wall)

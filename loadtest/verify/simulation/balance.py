@@ -46,4 +46,6 @@ class Balance:
                         del self._away[key]
                     return
         amounts = ", ".join(f"{amount:+} {asset}" for amount, asset in zip(surplus, ASSETS, strict=True))
-        raise Violation(f"a commit has left the world with {amounts}, but the ledger says otherwise")
+        raise Violation(
+            f"after a commit, the world is off the ledger by {amounts}, and no arrival explains it"
+        )

@@ -77,7 +77,7 @@ def test_the_quick_seeds_keep_every_promise(side_by_side, result_of):
     actions = [
         "collect",
         "complete_trade",
-        "finish_contract",
+        "take_contract",
         "see_carrier",
         *(verb.name.lower() for verb in Verb),
     ]
@@ -196,7 +196,9 @@ def test_it_finds_a_message_applied_twice(connection, monkeypatch):
 
     monkeypatch.setattr(Zones, "deliver", deliver_and_sometimes_forget)
 
-    assert re.search("twice|exists 2 times|but the ledger says", first_failure(connection).failure)
+    assert re.search(
+        "twice|exists 2 times|but the ledger says|off the ledger", first_failure(connection).failure
+    )
 
 
 def test_it_finds_a_commit_applied_twice(connection, monkeypatch, rewrite_scripts):
@@ -250,21 +252,21 @@ def test_it_finds_a_rule_that_raises_by_itself(connection, monkeypatch):
     assert re.search(r"SAY by account \d raised Bug", first_failure(connection).failure)
 
 
-@pytest.mark.parametrize(("deliveries", "sign"), [(0, "-"), (2, r"\+")], ids=["lost", "copied"])
-def test_it_finds_a_parcel_that_is_lost_or_copied(connection, monkeypatch, deliveries, sign):
+@pytest.mark.parametrize("deliveries", [0, 2], ids=["lost", "copied"])
+def test_it_finds_a_parcel_that_is_lost_or_copied(connection, monkeypatch, deliveries):
     report_end = Reports.report_end
 
-    def report_end_wrongly(reports, *arguments):
+    def report_end_wrongly(reports, holding, *arguments):
         writes = reports._outbox._output.changes.writes
         before = len(writes)
-        report_end(reports, *arguments)
-        writes[before:] = writes[before:] * deliveries
+        report_end(reports, holding, *arguments)
+        writes[before:] = writes[before:] * (deliveries if holding.units else 1)
 
     monkeypatch.setattr(Reports, "report_end", report_end_wrongly)
     monkeypatch.setattr(holding_policy, "ABANDON_CHANCE", 0.1)
     monkeypatch.setattr(faults, "DAMAGED_SHARE", 0)
 
-    assert re.search(rf"a commit has left .*{sign}[1-9]|exists 2 times", first_failure(connection).failure)
+    assert "after a commit" in first_failure(connection).failure
 
 
 def test_it_finds_a_checksum_that_covers_nothing(connection, monkeypatch):

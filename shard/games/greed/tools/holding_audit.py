@@ -125,9 +125,11 @@ class _Checker:
         holders = {place: account for account, held in self._lists.items() for place, _ in held}
         holders |= {place: claim.account for place, claim in self._claims.items()}
 
+        here_x, here_y = unpack_place(_place_of(entity))
+
         def distance(place: int) -> int:
             x, y = unpack_place(place)
-            return max(abs(x - entity["x"]), abs(y - entity["y"]))
+            return max(abs(x - here_x), abs(y - here_y))
 
         near = [place for place in holders if distance(place) <= HOLDING_RADIUS]
         return holders[min(near, key=distance)] if near else 0
