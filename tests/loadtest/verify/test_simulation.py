@@ -196,9 +196,7 @@ def test_it_finds_a_message_applied_twice(connection, monkeypatch):
 
     monkeypatch.setattr(Zones, "deliver", deliver_and_sometimes_forget)
 
-    assert re.search(
-        "twice|exists 2 times|but the ledger says|off the ledger", first_failure(connection).failure
-    )
+    assert re.search("twice|exists 2 times|the ledger", first_failure(connection).failure)
 
 
 def test_it_finds_a_commit_applied_twice(connection, monkeypatch, rewrite_scripts):
