@@ -32,6 +32,8 @@ _MOTD_S, _MOTD_CHARACTERS_PER_S = 4, 12
 _CLOCK_FROM_S = 600
 # Whoever is destroyed is still pressing keys, which must not walk the mech out of the village.
 _STUNNED_S = 1
+# So long without a turn, and news may interrupt even a fight.
+_PAUSE_S = 5
 
 
 class GameScreen(Panel):
@@ -95,7 +97,9 @@ class GameScreen(Panel):
 
     def _is_calm(self) -> bool:
         """Whether a panel that the player did not ask for would be in nobody's way."""
-        return not (self.game.panels or close_enemies(self.game.view))
+        game = self.game
+        is_fighting = game.now - game.prediction.began_at < _PAUSE_S and close_enemies(game.view)
+        return not (game.panels or is_fighting)
 
     def _replace_panels(self, panel: Panel) -> None:
         self.game.panels[:] = [panel]
