@@ -60,9 +60,9 @@ def _later_hint(game: Game) -> str | None:
     if view.estate.places and "holdings" not in learned:
         return f"{key('holdings')} lists your holdings, and what has become of them."
     if len(view.army) > 1 and "recalled" not in learned:
-        return f"No enemy is in view. Press {key('recall')} to recall all your units."
+        return f"No enemy is close. Press {key('recall')} to recall all your units."
     if away >= _WORTH_TRAVELLING and "travelled" not in learned:
-        return f"Press {key('travel')} to travel to the goal. You stop when an enemy appears."
+        return f"Press {key('travel')} to travel to the goal. You stop when an enemy comes close."
     if away >= _WORTH_A_MAP and "map" not in learned:
         return f"{key('map')} opens the map. Click a place to travel there."
     is_unit_waiting = len(view.slots) == view.me.slots and any(each.base for each in view.inventory)

@@ -44,7 +44,7 @@ def recall(game: Game) -> None:
 
 
 def recall_row(game: Game) -> Row:
-    about = "Collects all your units nearby, if no enemy is in view."
+    about = "Collects all your units nearby, if no enemy is close."
     return Row("Recall the army", partial(recall, game), game.key("recall"), about=about)
 
 

@@ -109,7 +109,7 @@ async def test_a_hint_teaches_the_recall_key_until_it_is_used(town):
         await desktop.press(f"_{desktop.view.slots[0].slot}", "ENTER", "SPACE")
     assert (len(desktop.view.army), hint(desktop.game)) == (
         2,
-        "No enemy is in view. Press R to recall all your units.",
+        "No enemy is close. Press R to recall all your units.",
     )
     await desktop.press("R")
     assert (desktop.view.army, desktop.game.learned >= LESSONS) == ([], True)
