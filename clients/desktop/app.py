@@ -13,6 +13,7 @@ from clients.desktop.errors import ClientError
 from clients.desktop.game import ExitReason, Game
 from clients.desktop.limits import MAX_FRAME_STEP_S
 from clients.desktop.login import Login, explain_disconnect, full_url, guest_name, known_names
+from clients.desktop.memory import Memory
 from clients.desktop.preferences import Profile
 from clients.desktop.render.canvas import Canvas
 from clients.desktop.render.renderer import Renderer
@@ -98,6 +99,7 @@ class App:
         game = Game(bot.view, bot, self._profile.preferences, self._speaker.play)
         game.account, game.url, game.copy = bot, login.url, self.window.set_clipboard_text
         screen = self.screen = GameScreen(game, self._renderer)
+        memory = Memory(game)
         self.window.set_caption(f"GREED - {bot.me.name}")
         self.canvas.forget_pictures()
         entered_at = game.now = game.scene.effects.now = time.monotonic()
@@ -118,6 +120,7 @@ class App:
                 if bot.is_guest:
                     game.log_line(_GUEST_REMINDER.format(game.key("back")))
             screen.connection_problem, screen.closes_in_s = _connection_problem(bot), bot.closes_in_s
+            memory.update()
             frames += 1
             settled = frames > _WARM_UP_FRAMES and time.monotonic() - entered_at > _WARM_UP_S
             await self._frame(self._screenshot if settled else None)

@@ -6,7 +6,6 @@ from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
-from clients.desktop.memory import Memory
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.render.renderer import Renderer
 from clients.desktop.scene.actors import UNITS
@@ -46,7 +45,7 @@ class GameScreen(Panel):
         self._renderer = renderer
         self._hud = Hud(game, self.press)
         self._event_log = EventLog(game)
-        self._memory, self._travel = Memory(game), Travel(game)
+        self._travel = Travel(game)
         self._shopped_in: float | None = None
         self._deaths, self._stunned_until = game.view.me.deaths, float("-inf")
         self._newest_report: notices.Report | None = None
@@ -123,7 +122,6 @@ class GameScreen(Panel):
             if game.view.estate.unread:
                 self._replace_panels(ReportsPanel(game))
         self._travel.update(is_connected=not self.connection_problem)
-        self._memory.update()
         self._event_log.update()
         camera.slanted = game.preferences.view == "slanted"
         camera.fit(*size, game.preferences.zoom)

@@ -5,6 +5,7 @@ import asyncio
 from clients.desktop.bindings import key  # Imported from there, it opens no window.
 from clients.desktop.controls import Controls
 from clients.desktop.game import Game
+from clients.desktop.memory import Memory
 from clients.desktop.preferences import Preferences
 from clients.desktop.screen import GameScreen
 from clients.python_bot import Outcome, Refused
@@ -20,6 +21,7 @@ class SimulatedDesktop(Actions):
         self.game = Game(self.view, self, Preferences(), lambda *_: None)
         self.game.url, self.game.copy = "tcp://world.test:7777", self.clipboard.append
         self.screen = GameScreen(self.game, None)
+        self._memory = Memory(self.game)
         self.controls = Controls(None, None, self.game.preferences, lambda: self.screen)
 
     async def _submit(self, verb, *arguments, text=b""):
@@ -48,6 +50,7 @@ class SimulatedDesktop(Actions):
             await asyncio.sleep(0)
             while self.player.client.notices:
                 self.screen.on_notice(self.player.client.notices.popleft())
+            self._memory.update()
             self.controls.update()
             self.screen.update(self._world.timeline.now_ms / 1000, FRAME_MS / 1000, (560, 340))
 

@@ -135,6 +135,7 @@ def test_a_newcomer_fights_shops_finishes_a_quest_and_comes_back(greed, display,
         player.press("Return")
         seen = player.until(lambda seen: seen.view and seen.view.quests.finished)
         assert place(seen) == left_at
+        assert "deployed" in player.until(lambda seen: seen.view.remembered).view.remembered["hints"]
 
 
 def test_the_mouse_deploys_inspects_targets_and_orders(player):
