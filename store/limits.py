@@ -9,6 +9,8 @@ MAX_MESSAGES_PER_TICK = 256
 MAX_ALARMS_PER_TICK = 32
 # Claims that have been posted as due, and not yet saved or dropped. A shard loads the land of each.
 MAX_WOKEN_CLAIMS = 16
+# In one tick of one shard. Each costs its zone's shard some milliseconds, and a season's end makes all due.
+WAKING_BATCH = 1
 # One that is still neither is posted again, unless its zone has this many messages waiting.
 CLAIM_RETRY_S = 30
 MAX_BACKLOG_FOR_CLAIMS = 64

@@ -61,6 +61,7 @@ class HoldingApi:
     def challenge(self, flag_id: int, account: int) -> bool:
         """Count a mech as a raider. Returns whether a unit of the reserve has come out against it."""
 
+    def count_carried(self, account: int) -> int: ...
     def hand_over(self, flag_id: int, account: int, levels: dict[int, int], credits: int) -> None:
         """Give a mech units of the flag, by id and at these levels, and credits of its store."""
 

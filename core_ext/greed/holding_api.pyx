@@ -351,6 +351,9 @@ cdef class HoldingApi:
             receive(self.game, mech)
         drop(self.game, mech.x, mech.y, mech.id, mech, max(0, get_credits(mech.fields) - MAX_CREDITS))
 
+    def count_carried(self, uint64_t account):
+        return count_goods(inventory_of(self.core.get_player(account)))
+
     def hand_over(self, uint64_t flag_id, uint64_t account, dict levels not None, uint32_t credits):
         cdef Entity* flag = self.get_flag(flag_id)
         cdef Entity* mech = self.core.get_player(account)

@@ -1,6 +1,6 @@
 -- Those that may be woken now. Only a few are awake at once, so the shards' own speed sets the pace.
 local function due_claims()
-  local due = read('ZRANGE', game_key('claims'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, limits.MAX_WOKEN_CLAIMS)
+  local due = read('ZRANGE', game_key('claims'), 0, request.now_s, 'BYSCORE', 'LIMIT', 0, limits.WAKING_BATCH)
   if #due == 0 then
     return due
   end

@@ -1,7 +1,7 @@
 import pytest
 
 from store.keys import KEY_PREFIX
-from store.limits import CLAIM_RETRY_S, MAX_BACKLOG_FOR_CLAIMS, MAX_WOKEN_CLAIMS
+from store.limits import CLAIM_RETRY_S, MAX_BACKLOG_FOR_CLAIMS, MAX_WOKEN_CLAIMS, WAKING_BATCH
 from store.world import tick_input
 from store.world.claims import DropClaim, StoredClaim, wake_claims
 from store.world.commits import Message
@@ -38,8 +38,9 @@ def test_a_claim_is_posted_from_when_it_is_due_until_it_is_saved_or_dropped(worl
 def test_many_claims_fall_due_only_as_fast_as_they_are_dealt_with(world):
     world.write(*(claim(number, 1) for number in range(3 * MAX_WOKEN_CLAIMS)))
     for _ in range(3):
-        batch = woken(world, END_S)
-        assert len(batch) == MAX_WOKEN_CLAIMS
+        ticks = [woken(world, END_S) for _ in range(MAX_WOKEN_CLAIMS // WAKING_BATCH)]
+        assert {len(each) for each in ticks} == {WAKING_BATCH}
+        batch = [message for each in ticks for message in each]
         assert woken(world, END_S) == []
         world.write(*(DropClaim(int(each.body.split()[1]), END_S) for each in batch))
     assert world.reader.claims() == {}
@@ -66,7 +67,9 @@ def test_a_damaged_claim_is_quarantined_and_holds_up_no_other(world):
     reader = world.reader
     assert [*reader.claims()] == [8]
     assert reader.take_damage() == ["claim 7 cannot be read: its checksum does not match"]
-    assert woken(world, END_S) == [Message(0, b"due 8")]
+    for _ in range(2):
+        world.call(wake_claims(GAME, END_S))
+    assert world.take("west") == [Message(0, b"due 8")]
     assert len(reader.quarantined()) == 1
 
 

@@ -139,7 +139,7 @@ class Management:
             self._outbox.inform(mech.account, f"From the store: {taken}.")
 
     def _check_room(self, mech: EntityInfo, things: int, credits: int) -> None:
-        if things and len(self._api.goods(mech.id)) + things > MAX_CARRIED:
+        if things and self._core.count_carried(mech.account) + things > MAX_CARRIED:
             raise Refusal(Outcome.HOLD_FULL)
         if mech.credits + credits > MAX_CREDITS:
             raise Refusal(Outcome.PURSE_FULL)
