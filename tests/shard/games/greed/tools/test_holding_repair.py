@@ -156,6 +156,14 @@ def test_a_holding_that_its_mech_does_not_list_is_given_up_and_a_false_entry_goe
     assert estate.come_back() == ([], {estate.posted, estate.reserve})
 
 
+def test_a_holder_who_starts_again_with_a_new_mech_gets_the_garrison(estate):
+    estate.log_out("A")
+    estate.world.redis.hset(estate.world.key("player:1"), "record", b"garbled")
+    estate.repair(write_off=True)
+    assert estate.come_back() == ([], {estate.posted, estate.reserve})
+    assert estate.kinds() == set() and not estate.world.reader.claims()
+
+
 def test_a_parcel_whose_rule_has_failed_is_put_back(estate, monkeypatch, rule_failures):
     with monkeypatch.context() as patch:
         plant(patch, HoldingRules, "take_news", after=True)
