@@ -105,13 +105,13 @@ class Game:
         return time.time() + self._clock_offset_s
 
     @property
-    def is_new_world(self) -> bool:
+    def has_holdings(self) -> bool:
         """A server of release 0.1.0 lacks this key, and would disconnect a client for a later command."""
         return "alert_steps" in self.view.catalog
 
     @property
     def waiting_text(self) -> str:
-        return "Asking the world..." if self.is_new_world else "This world's server is too old for that."
+        return "Asking the world..." if self.has_holdings else "This world's server is too old for that."
 
     def follow(self, quest: str) -> None:
         self.followed_quest, self.interrupted = quest, None
@@ -165,7 +165,7 @@ class Game:
 
     def keep_fresh(self, request: Callable[[], Command]) -> None:
         """Call it in each frame that shows the answer to one of the `actions`."""
-        if self.is_new_world and self.now >= self._stale_at.get(request, 0):
+        if self.has_holdings and self.now >= self._stale_at.get(request, 0):
             self._stale_at[request] = self.now + _FRESH_S
             self.start(self._refresh(request))
 

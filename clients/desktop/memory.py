@@ -19,7 +19,7 @@ class Memory:
 
     def update(self) -> None:
         game = self._game
-        if self._is_waiting or game.now < self._next_at or not game.is_new_world:
+        if self._is_waiting or game.now < self._next_at or not game.has_holdings:
             return
         if game.prediction.unconfirmed and game.scene.foes:
             return  # Were that turn fatal, the server would cancel none that waited behind this command.

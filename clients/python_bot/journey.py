@@ -44,7 +44,7 @@ class Traveller:
         self._known_map = KnownMap()
         self._path: deque[Place] = deque()
         self._met: dict[int, bool] = {}
-        """The enemies that were close at the start, and whether each was attacking."""
+        """The enemies that were close at the start, with their packs, and whether any was attacking."""
         self._deaths = self._nearest = self._steps_astray = self._steps_planned = 0
 
     @property
@@ -58,10 +58,12 @@ class Traveller:
         self._known_map.update(self._view, triggers)
 
     def start(self, goal: Place) -> None:
-        """Enemies that are close already do not stop it, unless they begin to attack."""
+        """Enemies that are close already, and those beside them, stop it only if they begin to attack."""
         view = self._view
         self.goal, self.stopped, self._path = goal, None, deque()
-        self._met = {each.id: is_attacking(view, each) for each in close_enemies(view)}
+        close = close_enemies(view)
+        is_attacked = any(is_attacking(view, each) for each in close)
+        self._met = {each.id: is_attacked for one in close for each in close_enemies(view, place_of(one))}
         self._deaths, self._nearest, self._steps_astray = view.me.deaths, steps(place_of(view.me), goal), 0
 
     def cancel(self) -> None:

@@ -51,7 +51,7 @@ from core_ext.greed.items cimport check_effect, check_item, use_on, use_up
 from core_ext.greed.ledger cimport destroy_tree
 from core_ext.greed.levels cimport heal, raise_level
 from core_ext.greed.pathfinding cimport is_within_reach
-from core_ext.greed.piles cimport drop, gather_claims, has_ground_for, list_entities
+from core_ext.greed.piles cimport drop, gather_reserved, has_ground_for, list_entities
 from core_ext.greed.powerups cimport apply_item, suits
 from core_ext.greed.slots cimport hand_slot_on, slot_holder
 from core_ext.greed.state cimport BLOW_DISBAND, BLOW_ORDER, Base, Blow, Item, Tile, Turret, UnitRef
@@ -295,7 +295,7 @@ cdef int play_recall(Game* game, Entity* mech) noexcept nogil:
         elif outcome != OUTCOME_DONE:
             outcome = OUTCOME_HOLD_FULL
     recall(game, mech, radius, False)
-    return OUTCOME_DONE if gather_claims(game, mech) and outcome != OUTCOME_HOLD_FULL else outcome
+    return OUTCOME_DONE if gather_reserved(game, mech) and outcome != OUTCOME_HOLD_FULL else outcome
 
 
 cdef int play_give_up(Game* game, Entity* mech) noexcept nogil:

@@ -26,7 +26,7 @@ class HoldingApi:
     def take_raider(self, flag_id: int) -> str | None:
         """The name of whoever has struck since the last call. It is empty if they have gone."""
 
-    def standing(self, flag_id: int, account: int) -> int: ...
+    def relation(self, flag_id: int, account: int) -> int: ...
     def visitors(self, flag_id: int, radius: int = ...) -> list[Visitor]:
         """The mechs nearby, other shards' too."""
 

@@ -52,7 +52,7 @@ from core_ext.greed.limits cimport *
 from core_ext.greed.piles cimport drop, list_entities
 from core_ext.greed.site_ground cimport Ground, clear_ground, close_tile, flood, is_on_ground
 from core_ext.greed.state cimport Game, UnitRef
-from core_ext.greed.targets cimport standing_of
+from core_ext.greed.targets cimport relation_of
 from core_ext.greed.units cimport (
     account_of,
     can_stand,
@@ -150,8 +150,8 @@ cdef class HoldingApi:
         set_field(self.world, flag, FIELD_RIVAL, 0)
         return mech.name.decode(errors="replace") if mech != NULL and mech.name != NULL else ""
 
-    def standing(self, uint64_t flag_id, uint64_t account):
-        return standing_of(self.game, self.get_flag(flag_id), self.core.get_player(account))
+    def relation(self, uint64_t flag_id, uint64_t account):
+        return relation_of(self.game, self.get_flag(flag_id), self.core.get_player(account))
 
     def visitors(self, uint64_t flag_id, int radius=VISITOR_RADIUS):
         cdef Entity* flag = self.get_flag(flag_id)
@@ -160,7 +160,7 @@ cdef class HoldingApi:
         found = []
         for mech in self.game.affected.items[:self.game.affected.count]:
             attachment = self.world.viewers.items[mech.viewer].attachment if mech.viewer != NOBODY else 0
-            found.append(Visitor(account_of(mech), standing_of(self.game, flag, mech), attachment))
+            found.append(Visitor(account_of(mech), relation_of(self.game, flag, mech), attachment))
         return found
 
     # The ground

@@ -9,5 +9,5 @@ cdef void drop(Game* game, int x, int y, uint64_t army, Entity* payer, int64_t c
 cdef void end_claim(Game* game, Entity* pile) noexcept nogil
 cdef bint has_ground_for(World* world, Chunk* chunk, int things) noexcept nogil
 cdef void pick_up(Game* game, Entity* unit) noexcept nogil
-cdef bint gather_claims(Game* game, Entity* mech) noexcept nogil
+cdef bint gather_reserved(Game* game, Entity* mech) noexcept nogil
 cdef void list_entities(Game* game, int x, int y, int radius, uint32_t kinds) noexcept nogil

@@ -124,7 +124,7 @@ cdef void pick_up(Game* game, Entity* unit) noexcept nogil:
             take_from(game, unit, pile)
 
 
-cdef bint gather_claims(Game* game, Entity* mech) noexcept nogil:
+cdef bint gather_reserved(Game* game, Entity* mech) noexcept nogil:
     """Pick up the piles in view that are reserved for a mech. Returns whether there were any."""
     cdef Entity* pile
     cdef bint has_found = False

@@ -47,7 +47,7 @@ class BlowResult(NamedTuple):
     """Set if the victim has become a ghost."""
 
 
-class Standing(IntEnum):
+class Relation(IntEnum):
     """Of a mech towards a held flag. state.pxd has the same numbers."""
 
     ENEMY = 0
@@ -60,7 +60,7 @@ class Standing(IntEnum):
 
 class Visitor(NamedTuple):
     account: int
-    standing: int
+    relation: int
     attachment: int
     """It changes when the player connects again."""
 

@@ -23,13 +23,13 @@ cdef enum:
     BLOW_DISBAND = 4
     BLOW_CHALLENGE = 5  # For a mech whose army has traded blows with another player's, on another shard.
 
-# Of a mech towards a held flag, as `Standing` in results.py.
+# Of a mech towards a held flag, as `Relation` in results.py.
 cdef enum:
-    STANDING_ENEMY = 0
-    STANDING_STRANGER = 1
-    STANDING_PARTY = 2
-    STANDING_CLAN = 3
-    STANDING_OWNER = 4
+    RELATION_ENEMY = 0
+    RELATION_STRANGER = 1
+    RELATION_PARTY = 2
+    RELATION_CLAN = 3
+    RELATION_OWNER = 4
 
 
 cdef struct Tile:

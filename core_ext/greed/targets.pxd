@@ -5,7 +5,7 @@ from core_ext.greed.state cimport Game
 
 cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil
 cdef bint are_teammates(Game* game, Entity* first, Entity* second) noexcept nogil
-cdef int standing_of(Game* game, Entity* flag, Entity* mech) noexcept nogil
+cdef int relation_of(Game* game, Entity* flag, Entity* mech) noexcept nogil
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil
 cdef bint may_attack(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil
 cdef void count_blow(Game* game, Entity* unit, Entity* victim) noexcept nogil

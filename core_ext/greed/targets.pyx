@@ -7,11 +7,11 @@ from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport is_paused, now
 from core_ext.engine.state cimport GridEntry, GridEntryList, entity_in, magnitude
 from core_ext.greed.state cimport (
-    STANDING_CLAN,
-    STANDING_ENEMY,
-    STANDING_OWNER,
-    STANDING_PARTY,
-    STANDING_STRANGER,
+    RELATION_CLAN,
+    RELATION_ENEMY,
+    RELATION_OWNER,
+    RELATION_PARTY,
+    RELATION_STRANGER,
 )
 from core_ext.greed.units cimport (
     army_of,
@@ -83,18 +83,18 @@ cdef bint may_duel(Game* game, Entity* unit, Entity* other, bint on_purpose) noe
     return on_purpose and may_be_challenged(game, theirs)
 
 
-cdef int standing_of(Game* game, Entity* flag, Entity* mech) noexcept nogil:
+cdef int relation_of(Game* game, Entity* flag, Entity* mech) noexcept nogil:
     """The flag has a copy of its holder's party and clan, for when the holder is away."""
     cdef Entity* holder = find(game.world, get_owner(flag.fields))
     if holder == mech:
-        return STANDING_OWNER
+        return RELATION_OWNER
     if holder == NULL:
         holder = flag
     if 0 != get_clan(holder.fields) == get_clan(mech.fields):
-        return STANDING_CLAN
+        return RELATION_CLAN
     if 0 != get_party(holder.fields) == get_party(mech.fields):
-        return STANDING_PARTY
-    return STANDING_STRANGER if get_shield_until(flag.fields) > game.world.now_s else STANDING_ENEMY
+        return RELATION_PARTY
+    return RELATION_STRANGER if get_shield_until(flag.fields) > game.world.now_s else RELATION_ENEMY
 
 
 cdef inline bint opposes(Game* game, Entity* hostile, Entity* unit) noexcept nogil:
@@ -103,7 +103,7 @@ cdef inline bint opposes(Game* game, Entity* hostile, Entity* unit) noexcept nog
         return True
     cdef Entity* flag = flag_of(game, hostile)
     cdef Entity* mech = mech_of(game, unit)
-    return flag != NULL and mech != NULL and standing_of(game, flag, mech) == STANDING_ENEMY
+    return flag != NULL and mech != NULL and relation_of(game, flag, mech) == RELATION_ENEMY
 
 
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil:

@@ -43,10 +43,15 @@ cdef void confirm_command(Game* game, Viewer* viewer, int outcome) noexcept nogi
 
 
 cdef void cancel_commands(Game* game, Viewer* viewer) noexcept nogil:
-    """End the waiting commands of a wreck, which were meant for where it fell. Chat and such still run."""
-    cdef Command* command = &viewer.commands[0]
-    while viewer.command_count and not game.world.schema.shapes[command.verb].is_scripted:
-        confirm_command(game, viewer, OUTCOME_DESTROYED if command.is_free else OUTCOME_CANCELLED)
+    """End the waiting commands of a wreck, which were meant for where it fell.
+
+    Commands end in order, so chat and such still run only if they come after all the others.
+    """
+    cdef int count = viewer.command_count
+    while count and game.world.schema.shapes[viewer.commands[count - 1].verb].is_scripted:
+        count -= 1
+    for _ in range(count):
+        confirm_command(game, viewer, OUTCOME_DESTROYED if viewer.commands[0].is_free else OUTCOME_CANCELLED)
 
 
 cdef inline bint may_run_command(Game* game, Viewer* viewer) noexcept nogil:

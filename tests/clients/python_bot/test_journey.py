@@ -42,6 +42,12 @@ def test_it_stops_for_an_enemy_and_goes_on_when_told_to_again():
     assert travel(harness, (50, 0), traveller)[0] == "arrived"
 
 
+def test_it_stops_once_for_a_pack():
+    harness = ItemHarness("A . . " + "." * 30 + "h.i.j", size=64, h=GUN, i=GUN, j=GUN)
+    traveller = Traveller(harness.view())
+    assert [travel(harness, (50, 0), traveller)[0] for _ in range(2)] == ["enemy", "arrived"]
+
+
 def test_an_enemy_that_was_close_at_the_start_stops_it_once_it_attacks():
     harness = ItemHarness("A . " + "." * 5 + "h", h=Hostile("myopic", "feather"))
     assert travel(harness, (20, 0)) == ("enemy", [(x, 0) for x in range(1, 6)])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core_ext.greed.holding_api import HoldingApi
-from core_ext.greed.results import EntityInfo, Standing
+from core_ext.greed.results import EntityInfo, Relation
 from protocol.greed.limits import MAX_CREDITS
 from protocol.greed.notices import Banner
 from shard.games.greed.rules.holdings.economy import Economy
@@ -40,11 +40,11 @@ class Claiming:
         if (holding := self._flags.open(flag)) is None:
             self._bump_wild(mech, flag)
             return
-        standing = self._core.standing(flag_id, mech.account)
-        if standing >= Standing.PARTY:
+        relation = self._core.relation(flag_id, mech.account)
+        if relation >= Relation.PARTY:
             self._flags.look_after(holding)
             self._quests.credit(mech.account, "claim", "flag")
-        elif standing == Standing.STRANGER:
+        elif relation == Relation.STRANGER:
             minutes = -((self._clock.unix_s - holding.tenure.safe_until_s) // 60)
             text = f"{holding.tenure.name} has only just taken this. It can be raided in {minutes} min."
             self._outbox.inform(mech.account, text)

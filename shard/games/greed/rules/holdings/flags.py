@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core_ext.greed.core import GreedCore
 from core_ext.greed.holding_api import HoldingApi
-from core_ext.greed.results import EntityInfo, Standing
+from core_ext.greed.results import EntityInfo, Relation
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import pack_place
 from protocol.greed.limits import HOLDING_RADIUS
@@ -146,7 +146,7 @@ class Flags:
             return
         # A raid is played in turns, so a raider who stays may think for a while.
         near = self._core.visitors(holding.flag, HOLDING_RADIUS)
-        if now_s < tenure.struck_s + MAX_RAID_PAUSE_S and any(v.standing == Standing.ENEMY for v in near):
+        if now_s < tenure.struck_s + MAX_RAID_PAUSE_S and any(v.relation == Relation.ENEMY for v in near):
             tenure.raid_until_s = now_s + self.settings.raid_s
             return
         tenure.mended_s, tenure.raid_until_s = tenure.raid_until_s, 0

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core_ext.greed.holding_api import HoldingApi
-from core_ext.greed.results import EntityInfo, GarrisonUnit, Standing
+from core_ext.greed.results import EntityInfo, GarrisonUnit, Relation
 from core_ext.greed.script_api import ScriptApi
 from protocol.greed import Outcome, Verb, unpack_place
 from protocol.greed.limits import HOLDING_RADIUS, MAX_CARRIED, MAX_CREDITS
@@ -41,13 +41,13 @@ class Management:
 
     @contextmanager
     def _managing(
-        self, mech: EntityInfo, flag_id: int, standing: Standing, *, in_raid: bool = False
+        self, mech: EntityInfo, flag_id: int, relation: Relation, *, in_raid: bool = False
     ) -> Iterator[Holding]:
         """A raid is a puzzle that stays as the raider found it, so little is allowed during one."""
         if (holding := self._flags.open(self._flag_near(mech, flag_id))) is None:
             raise Refusal(Outcome.NOT_YOURS)
         try:
-            if self._core.standing(flag_id, mech.account) < standing:
+            if self._core.relation(flag_id, mech.account) < relation:
                 raise Refusal(Outcome.NOT_YOURS)
             if holding.tenure.raid_until_s and not in_raid:
                 raise Refusal(Outcome.UNDER_ATTACK)
@@ -70,7 +70,7 @@ class Management:
 
     @command(Verb.STATION)
     def station(self, mech: EntityInfo, flag_id: int, unit_id: int, post: int) -> None:
-        with self._managing(mech, flag_id, Standing.PARTY) as holding:
+        with self._managing(mech, flag_id, Relation.PARTY) as holding:
             if (member := holding.tenure.member(unit_id)) is not None:
                 self._check_control(mech, holding, member)
                 self._check_post(holding, holding.units[unit_id], member, post)
@@ -115,7 +115,7 @@ class Management:
 
     @command(Verb.RELIEVE)
     def relieve(self, mech: EntityInfo, flag_id: int, unit_id: int) -> None:
-        with self._managing(mech, flag_id, Standing.PARTY) as holding:
+        with self._managing(mech, flag_id, Relation.PARTY) as holding:
             if (member := holding.tenure.member(unit_id)) is None:
                 raise Refusal(Outcome.NO_SUCH_THING)
             self._check_control(mech, holding, member)
@@ -130,7 +130,7 @@ class Management:
 
     @command(Verb.COLLECT_STORE)
     def collect(self, mech: EntityInfo, flag_id: int) -> None:
-        with self._managing(mech, flag_id, Standing.CLAN) as holding:
+        with self._managing(mech, flag_id, Relation.CLAN) as holding:
             credits = self._economy.store_credits(holding)
             if not (credits or holding.store_units):
                 raise Refusal(Outcome.NO_EFFECT)
@@ -147,7 +147,7 @@ class Management:
     @command(Verb.IMPROVE)
     def improve(self, mech: EntityInfo, flag_id: int, raw: bytes) -> None:
         key = read_text(raw)
-        with self._managing(mech, flag_id, Standing.PARTY) as holding:
+        with self._managing(mech, flag_id, Relation.PARTY) as holding:
             if key not in holding.settings.improvements:
                 raise Refusal(Outcome.NO_SUCH_THING)
             if (price := holding.next_price(key)) is None:
@@ -158,7 +158,7 @@ class Management:
     @command(Verb.PAY_UPKEEP)
     def pay_upkeep(self, mech: EntityInfo, flag_id: int, days: int) -> None:
         """Nothing is taken for the time after it would have gone wild."""
-        with self._managing(mech, flag_id, Standing.PARTY, in_raid=True) as holding:
+        with self._managing(mech, flag_id, Relation.PARTY, in_raid=True) as holding:
             if not days:
                 raise Refusal(Outcome.BAD_AMOUNT)
             unpaid_days = (holding.tenure.wild_s - holding.paid_until_s) / holding.settings.day_s

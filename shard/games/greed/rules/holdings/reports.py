@@ -38,10 +38,11 @@ def _details(log: RaidLog, returned: list[str], credits: int, earned: int) -> It
         units = f" and {log.lost_units} new unit{'s' * (log.lost_units > 1)}" if log.lost_units else ""
         yield f"Looted: {log.lost_credits} credits{units}."
     if returned:
-        yield f"Back in your hold: {_counted(returned)}."
+        yield f"{'Salvaged, and back' if log.fallen else 'Back'} in your hold: {_counted(returned)}."
     if credits:
         yield f"From its store: {credits} credits."
-    yield f"It has yielded {earned} credits."
+    if earned:
+        yield f"It has yielded {earned} credits."
 
 
 @dataclass

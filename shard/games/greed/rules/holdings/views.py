@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from core_ext.greed.holding_api import HoldingApi
-from core_ext.greed.results import EntityInfo, Standing
+from core_ext.greed.results import EntityInfo, Relation
 from protocol.greed import notices, unpack_place
 from shard.games.greed.rules.holdings.economy import Economy
 from shard.games.greed.rules.holdings.flags import Flags
@@ -14,11 +14,11 @@ from shard.games.greed.rules.services import Clock, Outbox
 from shard.games.greed.rules.things import thing_of
 
 STANCES: dict[int, Literal["own", "friendly", "safe", "enemy"]] = {
-    Standing.ENEMY: "enemy",
-    Standing.STRANGER: "safe",
-    Standing.PARTY: "friendly",
-    Standing.CLAN: "friendly",
-    Standing.OWNER: "own",
+    Relation.ENEMY: "enemy",
+    Relation.STRANGER: "safe",
+    Relation.PARTY: "friendly",
+    Relation.CLAN: "friendly",
+    Relation.OWNER: "own",
 }
 
 
@@ -57,20 +57,20 @@ class Views:
     def answer(self, account: int, holding: Holding, *, is_bumped: bool = False) -> None:
         """Save it, and show it to a player who has acted on it."""
         self._flags.save(holding)
-        standing = self._core.standing(holding.flag, account)
-        management = self._management(holding, account, standing) if standing >= Standing.PARTY else None
+        relation = self._core.relation(holding.flag, account)
+        management = self._management(holding, account, relation) if relation >= Relation.PARTY else None
         notice = self.of_held(holding)
-        notice = replace(notice, stance=STANCES[standing], is_bumped=is_bumped, management=management)
+        notice = replace(notice, stance=STANCES[relation], is_bumped=is_bumped, management=management)
         self._outbox.notify(account, notice)
 
-    def _management(self, holding: Holding, account: int, standing: int) -> notices.Management:
+    def _management(self, holding: Holding, account: int, relation: int) -> notices.Management:
         tenure, settings, now_s = holding.tenure, holding.settings, self._clock.unix_s
         garrison = [
             notices.Defender(
                 thing_of(holding.units[member.id].thing),
                 unpack_place(member.post) if member.post else None,
                 member.is_fallen,
-                standing == Standing.OWNER or member.lender == account,
+                relation == Relation.OWNER or member.lender == account,
             )
             for member in tenure.garrison
         ]
@@ -95,5 +95,5 @@ class Views:
             upkeep_per_day=holding.upkeep_per_day,
             paid_until_s=holding.paid_until_s,
             wild_s=tenure.wild_s,
-            may_collect=standing >= Standing.CLAN,
+            may_collect=relation >= Relation.CLAN,
         )

@@ -61,7 +61,7 @@ class Visitors:
         if (notice := watch.notice) is not None:
             for visitor in visitors:
                 if visitor not in watch.told:
-                    stance = STANCES[visitor.standing] if notice.owner else notice.stance
+                    stance = STANCES[visitor.relation] if notice.owner else notice.stance
                     self._outbox.notify(
                         visitor.account, replace(notice, stance=stance, now_s=self._clock.unix_s)
                     )

@@ -90,3 +90,12 @@ def test_moves_that_were_waiting_do_not_walk_the_mech_out_of_the_village(town, i
     assert wake(world).place == VILLAGE
     assert {turn.outcome for turn in turns[1:]} == {Outcome.CANCELLED}
     assert (said.outcome, world.play("e")) == (Outcome.DONE, [Outcome.MOVED])
+
+
+def test_nor_does_a_move_that_was_waiting_behind_chat(town):
+    world = town("Ah", h=EXECUTIONER)
+    player = world.players["A"]
+    turns = player.send(*(player.client.wait() for _ in range(6)), player.client.say("Ouch."))
+    turns += player.press("e")
+    assert wake(world).place == VILLAGE
+    assert [turn.outcome for turn in turns[-2:]] == [Outcome.DESTROYED, Outcome.CANCELLED]
