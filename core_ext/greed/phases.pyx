@@ -84,7 +84,7 @@ cdef inline int64_t hp_at_start(Phase* phase, Entity* unit) noexcept nogil:
 
 
 cdef void advance_phase(Game* game, Boss* boss, Entity* unit) noexcept nogil:
-    """Repairs never take it back to an earlier one. A change takes a moment, for its challengers to regroup."""
+    """Repairs never take it back to an earlier one. A change takes a moment, in which armies regroup."""
     cdef BossRules* rules = &game.catalog.boss_rules
     cdef int number = get_phase(unit.fields)
     while number < boss.phase_count and get_hp(unit.fields) <= hp_at_start(boss.phases + number, unit):

@@ -1,6 +1,5 @@
 """The pilots on the real core with the shipped content, and no servers."""
 
-
 import pytest
 
 from clients.python_bot import EventKind, Outcome
