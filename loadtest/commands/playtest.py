@@ -59,7 +59,8 @@ def _print_quests(results: Results) -> None:
     Console(markup=False).print(table)
     print(
         "Seed {seed}: {quests_done} of {quests_total} quests.\n"
-        "Turns: {turns:,}, in {minutes:.0f} minutes of game time, {fight_turn_share:.0%} with an enemy near.\n"
+        "Turns: {turns:,}, in {minutes:.0f} minutes of game time.\n"
+        "With an enemy near: {fight_turn_share:.0%} of them.\n"
         "Deaths: {deaths}. Kills: {kills}. Damage taken: {damage_taken:,}.\n"
         "Deployments: {deployments}. Collected: {collections}. Lost: {units_lost}.".format(
             **results, minutes=results["game_s"] / 60

@@ -3,7 +3,9 @@
 import pytest
 
 from clients.python_bot import EventKind, Outcome
+from clients.python_bot.navigation import place_of, steps
 from protocol.greed import Verb
+from protocol.greed.notices import Holding
 from tests.support.greed.maps import Hostile
 from tests.support.greed.sortie import Sortie
 
@@ -68,3 +70,28 @@ def test_a_pilot_does_something_else_after_a_refusal():
 
     assert first.verb == Verb.SWAP_TURRETS
     assert sortie.pilot.decide(sortie.view).is_turn
+
+
+def test_a_pilot_tries_another_tile_when_its_unit_would_be_in_the_way():
+    sortie = Sortie("A......a", HOLD, a=Hostile("heavy_tank", "heavy_cannon", level=LEVEL))
+    while (refused := sortie.pilot.decide(sortie.view)).verb != Verb.DEPLOY:
+        sortie.pilot.learn(sortie.send(refused))
+
+    sortie.pilot.learn(Outcome.IN_THE_WAY)
+    retry = sortie.pilot.decide(sortie.view)
+
+    assert (retry.verb, retry.arguments[0]) == (Verb.DEPLOY, refused.arguments[0])
+    assert retry != refused
+
+
+def test_a_pilot_backs_away_from_a_garrison_that_it_could_fight():
+    sortie = Sortie("....A.......a", HOLD, a=Hostile("emplacement", "machine_gun"))
+    guard = sortie.view.entities[sortie.harness.ids["a"]]
+    guard.owner = flag = 99
+    sortie.view.holdings[flag] = Holding(flag, (13, 0), "Keep", LEVEL, "enemy", 0)
+
+    for _ in range(4):
+        sortie.pilot.learn(sortie.send(sortie.pilot.decide(sortie.view)))
+
+    assert {turn.verb for turn in sortie.sent} <= {Verb.MOVE, Verb.SWAP_TURRETS}
+    assert steps(place_of(sortie.view.me), place_of(guard)) > 8

@@ -242,3 +242,17 @@ def test_a_recall_gathers_only_the_loot_that_is_reserved_for_the_mech():
 
     assert outcome(harness, harness.players["A"].client.recall()) == Outcome.DONE
     assert (harness["A"].credits, list(harness.loot().values())) == (7, [7])
+
+
+def test_a_returning_army_gets_the_hp_that_new_content_gives_its_level():
+    harness = CoreHarness("A", content=SHIPPED, A=GUNNER)
+    tank = {"kind": Kind.UNIT, "base": "light_tank", "turret": "light_cannon", "level": 11}
+    harness.api.grant(harness.ids["A"], [(0, tank)])
+    harness.tick()
+    rules = SHIPPED.rules.model_copy(update={"hp_percent_per_level": 50})
+    reloaded = harness.recovered(content=SHIPPED.model_copy(update={"rules": rules}))
+
+    reloaded.core.finish_spawn(reloaded.players["A"].account)
+
+    (unit,) = reloaded.api.goods(reloaded.ids["A"])
+    assert unit["hp"] == unit["max_hp"] == 6 * SHIPPED.bases["light_tank"].max_hp

@@ -124,18 +124,16 @@ def test_the_cannon_that_the_marshal_advises_beats_big_denise_and_a_machine_gun_
     assert not champion_beats("toll_chief", level, "light_tank", "machine_gun")
 
 
-def test_the_titan_falls_sooner_to_planes_alone_than_with_cars_beside_them():
-    def turns(hold):
-        names = "abcde"[: len(hold)]
-        drawing = " ".join(["A", *("." * 11 + name for name in names)])
-        sortie = Sortie(
-            drawing, level=1, **{name: Ally(*unit) for name, unit in zip(names, hold, strict=True)}
-        )
+def test_cars_that_join_planes_against_the_titan_are_only_thrown_away():
+    def units_lost(army):
+        allies = {name: Ally(*unit) for name, unit in zip("abcde", army, strict=False)}
+        sortie = Sortie(" ".join(["A", *("." * 11 + name for name in allies)]), level=1, **allies)
         sortie.harness.core.populate(list(of_enemy(CONTENT, "foundry_titan", 1, post=pack_place(12, 8))))
-        while not any(each.phase > 1 for each in sortie.view.entities.values()) and len(sortie.sent) < 100:
+        while not any(each.phase > 1 for each in sortie.view.entities.values()):
+            assert len(sortie.sent) < 100
             sortie.send(do.wait())
-        return len(sortie.sent)
+        return sum(name not in sortie.harness for name in allies)
 
     planes, cars = [("bomber", "rocket_pod")] * 2, [("troop_carrier", "machine_gun")] * 3
 
-    assert turns(planes) < turns(planes + cars)
+    assert units_lost(planes) < len(planes) < units_lost(planes + cars)

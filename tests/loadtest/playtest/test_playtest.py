@@ -30,6 +30,7 @@ def test_a_bot_with_a_bare_mech_finishes_the_quest_tree_with_its_army(capsys):
     assert report["quests_done"] == report["quests_total"] == len(CONTENT.quests)
     assert {quest["title"] for quest in report["quests"]} == {each.title for each in CONTENT.quests.values()}
     assert report["deaths"] <= 4
+    assert report["fight_turn_share"] == round(report["fight_turns"] / report["turns"], 3) > 0.2
     assert report["damage_by_army"] > report["damage_by_mech"]
     assert report["collections"] > 0.8 * report["deployments"] > 100
     assert max(quest["turns"] for quest in report["quests"]) < 2000
