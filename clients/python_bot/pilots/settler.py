@@ -1,15 +1,17 @@
 """A quester that also does the quests about holdings. Other bots pass those over, to leave people land."""
 
+from clients.python_bot.navigation import place_of
 from clients.python_bot.pilots import garrison, quests, raids
 from clients.python_bot.pilots.commands import Candidates, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.pilot import Quester
-from protocol.greed.limits import HOLDING_RADIUS
 from protocol.greed.notices import Task
 
 ACTIONS = frozenset(("claim", "station"))
 # The most that it spends at a site in one go.
 SITE_TURNS = 300
+# An enemy farther from the flag is taken for one that only roams there.
+GUARD_TILES = 8
 
 
 class Settler(Quester):
@@ -32,5 +34,10 @@ class Settler(Quester):
             yield from garrison.man(ctx, holding, holding.management)
             yield from self._router.walk(ctx, holding.place)
         else:
-            yield from self._survive(ctx, None, hunting_steps=HOLDING_RADIUS)
-            yield from raids.advance(ctx, holding, self._router)
+            for guard in raids.defenders(ctx, holding):
+                goal, place = ("guard", guard.id), place_of(guard)
+                if raids.tiles_between(place, holding.place) > GUARD_TILES or ctx.memory.avoids(goal):
+                    continue
+                if ctx.memory.keeps_trying(goal, patience=60, cooldown=30, left=guard.hp):
+                    yield from self._router.walk(ctx, place)
+            yield from self._router.walk(ctx, holding.place)
