@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import stat
 
@@ -11,6 +12,7 @@ from pyglet.math import Vec2
 
 from clients.desktop.preferences import Profile
 from clients.python_bot import Kind, LoginRefused, Order, connect, notices
+from clients.python_bot.navigation import steps
 from tests.support.desktop import DesktopUser
 from tests.support.wait import eventually
 
@@ -155,7 +157,7 @@ def test_the_mouse_deploys_inspects_targets_and_orders(player):
     seen = player.sees("Expected damage")
     assert len(seen.view.inspection.forecasts) == 2
     for forecast in seen.view.inspection.forecasts:
-        assert f"{forecast.deals} / {forecast.takes}" in seen.text
+        assert f"{forecast.volley_deals} / {forecast.volley_takes}" in seen.text
     assert player.click().view.me.target == enemy.id
 
     player.point_at(*tile)
@@ -213,9 +215,9 @@ def test_keys_a_gamepad_and_a_turned_view_all_steer(player):
     assert player.press("Left", "Left").panel == "Options"
     player.choose("Turn with the mech")
     player.choose("Key: right")
-    seen = player.press("k", "Escape", "Right", "k")
+    seen = player.press("u", "Escape", "Right", "u")
     assert (place(seen), seen.camera.up) == ((x + 1, y), 1)
-    assert 'right = [\n    "K",\n]' in (player.config / "client.toml").read_text()
+    assert 'right = [\n    "U",\n]' in (player.config / "client.toml").read_text()
 
     player.xdotool("keydown", "Up")
     try:
@@ -223,6 +225,27 @@ def test_keys_a_gamepad_and_a_turned_view_all_steer(player):
     finally:
         player.xdotool("keyup", "Up")
     assert place(player.look()) == place(player.look())
+
+
+def test_the_wheel_zooms_the_map_and_a_click_on_it_travels_there(player):
+    def pointed_at(seen):
+        """The map's caption is drawn after the minimap's."""
+        return tuple(map(int, re.findall(r"(?m)^(\d+), (\d+)$", seen.text)[-1]))
+
+    x, y = place(enter(player, "Flo"))
+    player.press("m")
+    seen = player.until(lambda seen: len(seen.rows) > 1)
+    # A village's name hangs below its marker, and the street runs east from there.
+    left, top = seen.places[village := seen.view.world_map.villages[0].name]
+    player.xdotool("mousemove", "--window", player.window, int(left) + 44, int(top) - 8)
+    target = pointed_at(player.look())
+    assert 5 < steps(target, (x, y)) < 20
+    player.xdotool("click", "--delay", 0, 4)
+    zoomed = player.look()
+    assert pointed_at(zoomed) == target
+    assert zoomed.places[village][0] < left
+    player.click()
+    player.until(lambda seen: steps(place(seen), target) <= 1, settled=False)
 
 
 def test_every_page_draws_in_both_views_at_any_size(player):
