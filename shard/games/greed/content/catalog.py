@@ -1,7 +1,8 @@
 """What a client is told of the content. Quests, shops and loot stay secret until they are met."""
 
+from typing import Any
+
 import msgpack
-from pydantic.main import IncEx
 
 from protocol.greed import NAME
 from protocol.limits import VIEW_RADIUS
@@ -15,10 +16,10 @@ SHOWN = {
     "enemies": {"name"},
     "triggers": {"name", "effect"},
 }
-SHOWN_OF_BOSS: IncEx = {
+SHOWN_OF_BOSS: dict[str, Any] = {
     "title": True,
     "strength_percent": True,
-    "phases": {"__all__": {"from_percent": True, "hint": True}},
+    "phases": {"__all__": {"from_percent", "hint"}},
 }
 SHOWN_OF_HOLDINGS = {"day_s", "holding_levels"}
 SHOWN_RULES = {"alert_steps", "ram_strength", "speed_percent_per_level", "strength_percent_per_level"}
