@@ -23,7 +23,7 @@ def choose_province(land: Land, content: Content, size: int, players: int) -> li
     corners = product(range(0, size, ZONE_SIDE), repeat=2)
     villages = [village for corner in corners if (village := land.village_at(*corner))]
     villages.sort(key=lambda village: sum(steps(place_of(village), stop) ** 2 for stop in highway))
-    province, sites = [], 0
+    province, sites = list[VillageInfo](), 0
     for village in villages:
         if sites >= SITES_PER_PLAYER * players and min(each.level for each in province) <= 1:
             break

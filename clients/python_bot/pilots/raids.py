@@ -4,6 +4,7 @@ from functools import partial
 from math import inf, sqrt
 
 from clients.python_bot.navigation import DIRECTIONS, OFFSETS, Place, open_directions, place_of, steps
+from clients.python_bot.pilots.appraisal import Unit
 from clients.python_bot.pilots.commands import Candidates, Command, do
 from clients.python_bot.pilots.context import Context
 from clients.python_bot.pilots.routes import Router
@@ -45,7 +46,8 @@ def margin(ctx: Context, holding: Holding) -> float:
     if not (foes := defenders(ctx, holding)):
         return inf
     appraiser, room = ctx.appraiser, ctx.me.army_cap
-    soldiers = filter(appraiser.is_soldier, (*ctx.units, *ctx.allies))
+    units: list[Unit] = [*ctx.units, *ctx.allies]
+    soldiers = filter(appraiser.is_soldier, units)
     shares = sorted((sqrt(appraiser.odds(unit, foes)) for unit in soldiers), reverse=True)
     army = sum(shares[:room]) + SECOND_WAVE * sum(shares[room : 2 * room])
     seen = len(foes) / max(len(foes), holding.defenders)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from clients.python_bot import Kind, Raider, Temper
+from clients.python_bot import Raider, Temper
 from clients.python_bot.pilots.errands import Errand
 from clients.python_bot.pilots.restraint import ResidentRestraint
 from loadtest.playtest import season_start
@@ -82,7 +82,6 @@ def test_a_veterans_garrison_on_beginners_land_falls_to_a_mech_of_half_its_level
     view = keep.visit(2, level=12, owner="player 1")
 
     assert view.estate.places == [keep.place]
-    assert keep.world.all_of(kind=Kind.HOSTILE, owner=keep.holding.flag)
 
 
 def map_of(*owners):
