@@ -226,6 +226,11 @@ cdef bint act(Game* game, Entity* unit, bint may_deploy) noexcept nogil:
     return make_move(game, unit, plan.direction) != OUTCOME_WAITED or plan.intent or order == ORDER_HOLD
 
 
+cdef inline bint is_dug_in(Game* game, Entity* unit) noexcept nogil:
+    """A garrison cannot follow a raider far, so it returns fire as a boss does. Or range would always win."""
+    return is_garrison(unit) and not (is_wall(game, unit) or turret_of(game, unit).explodes)
+
+
 cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
     """Make all the moves that a unit has saved up for. With nothing to do, it spends them waiting."""
     cdef int64_t gained = unit.time.gained
@@ -238,7 +243,7 @@ cdef void spend_time(Game* game, Entity* unit) noexcept nogil:
         set_field(game.world, unit, FIELD_SAVED_TIME, min(saved % cost, MAX_SAVED_MS))
     if boss_of(game, unit) != NULL:
         lead_fight(game, boss_of(game, unit), unit, moves)
-    elif get_phase(unit.fields) and moves and get_grudge_left(unit.fields):
+    elif moves and get_grudge_left(unit.fields) and (get_phase(unit.fields) or is_dug_in(game, unit)):
         return_fire(game, unit)
     while made < moves and is_alive(unit) and act(game, unit, made == 0):
         made += 1

@@ -4,6 +4,7 @@ import pytest
 
 from protocol.greed import Kind, Outcome
 from protocol.greed.limits import HOLDING_RADIUS
+from shard.games.greed.content.schema.bosses import Bosses
 from shard.games.greed.limits import MAX_RAID_PAUSE_S
 from tests.support.greed.holding_content import CONTENT, DAY_S, HOUR_S, MEND_S, RAID_S
 
@@ -162,6 +163,15 @@ def test_a_blow_rouses_defenders_who_cannot_see_that_far(raided):
     assert world.players["R"].frames[-1][guard] == mill.at(-2, 1)
     world.play("w..", "R")
     assert world.players["R"].frames[-1][guard] != mill.at(-2, 1)
+
+
+def test_a_garrison_returns_the_fire_of_a_raider_who_outranges_it(raided):
+    content = CONTENT.model_copy(update={"bosses": Bosses(return_fire_percent=50)})
+    mill = raided("bunker/fist", gap=3, content=content)
+    world = mill.world
+    world.do("R", "swap_turrets", world.ids["R"], mill.give("tank/peashooter", "R"))
+    world.play("...", "R")
+    assert world.hurt("R") > 0
 
 
 def test_a_garrison_that_destroys_a_mech_starts_no_duel_and_takes_nothing(raided):
