@@ -26,7 +26,7 @@ class HoldingApi:
     def take_raider(self, flag_id: int) -> str | None:
         """The name of whoever has struck since the last call. It is empty if they have gone."""
 
-    def standing(self, flag_id: int, account: int) -> int: ...
+    def relation(self, flag_id: int, account: int) -> int: ...
     def visitors(self, flag_id: int, radius: int = ...) -> list[Visitor]:
         """The mechs nearby, other shards' too."""
 
@@ -61,6 +61,7 @@ class HoldingApi:
     def challenge(self, flag_id: int, account: int) -> bool:
         """Count a mech as a raider. Returns whether a unit of the reserve has come out against it."""
 
+    def count_carried(self, account: int) -> int: ...
     def hand_over(self, flag_id: int, account: int, levels: dict[int, int], credits: int) -> None:
         """Give a mech units of the flag, by id and at these levels, and credits of its store."""
 
