@@ -62,7 +62,7 @@ def _manage(view: View, holding: notices.Holding, succeeded: Counter[str], rng: 
     if units := carried * 3 + garrison:
         # In the simulation, the north-east corner of a site lies at the borders.
         tiles = management.tiles
-        post = rng.choice([max(tiles, key=lambda tile: tile[0] - tile[1]), *rng.choices(tiles, k=2)])
+        post = rng.choice([max(tiles, key=lambda tile: tile[0] - tile[1]), rng.choice(tiles)])
         options += [do.station(flag, rng.choice(units), *post)] * 4 + [do.reserve(flag, rng.choice(units))]
     untried = [each for each in options if not succeeded[each.verb.name.lower()]]
     return rng.choice(untried if untried and rng.random() < NOVELTY_CHANCE else options)

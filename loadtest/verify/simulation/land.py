@@ -53,7 +53,8 @@ SITES = [
         "mill", "Mill", CAMP[0], CAMP[1] + 2, 1, Box(CAMP[0] - 2, CAMP[1] + 1, CAMP[0] + 2, CAMP[1] + 3)
     ),
 ]
-CAMP_RADIUS = 3
+CAMP_RADIUS = 6
+CAMP_CACHES = ((0, 0), (1, 1))
 # By the simulated calendar such a season ends after 12 s, amid the faults.
 DAY_S, SEASON_DAYS = 23, 2
 CARRIER_SHARE = 0.25
@@ -119,11 +120,11 @@ def _quick_events(content: Content) -> dict[str, object]:
 
 def spot_near(x: int, y: int) -> tuple[int, int]:
     """The one that a player who starts here keeps to."""
-    return CAMP if _is_in_camp(x, y, 2 * CAMP_RADIUS) else (CORNER, CORNER)
+    return CAMP if _is_in_camp(x, y) else (CORNER, CORNER)
 
 
-def _is_in_camp(x: int, y: int, radius: int = CAMP_RADIUS) -> bool:
-    return max(abs(x - CAMP[0]), abs(y - CAMP[1])) <= radius
+def _is_in_camp(x: int, y: int) -> bool:
+    return max(abs(x - CAMP[0]), abs(y - CAMP[1])) <= CAMP_RADIUS
 
 
 def _land_enemies(content: Content) -> list[str]:
@@ -156,7 +157,7 @@ class CornerLand:
             east, south = x - CORNER, y - CORNER
             if any((site.x, site.y) == (x, y) for site in SITES):
                 triggers.append(TriggerSpawn(x, y, "flag"))
-            elif _is_in_camp(x, y) and rng.random() < CACHE_SHARE:
+            elif (x - CAMP[0], y - CAMP[1]) in CAMP_CACHES:
                 caches.append(CacheSpawn(x, y, "camp", 1, REBUILD_S))
             if (distance := max(abs(east), abs(south))) > FIELD_RADIUS:
                 continue
@@ -187,7 +188,7 @@ class CornerLand:
         return CORNER - 3 + account * 5 % 7, CORNER - 3 + account * 3 % 7
 
     def nearest_village(self, x: int, y: int) -> tuple[int, int]:
-        if _is_in_camp(x, y, 2 * CAMP_RADIUS):
+        if _is_in_camp(x, y):
             return CAMP[0] + 2, CAMP[1]
         return CORNER - 3 + (x + y) % 5, CORNER - 3
 
