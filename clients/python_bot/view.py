@@ -198,6 +198,11 @@ class View:
             return entity.kind == Kind.HOSTILE
         return (holding := self.holdings.get(entity.owner)) is not None and holding.stance == "enemy"
 
+    @property
+    def max_holdings(self) -> int:
+        """How many the mech's level allows."""
+        return sum(level <= self.me.level for level in self.catalog.get("holding_levels", ()))
+
     def count(self, thing: Thing) -> int:
         """How many share a thing's slot. All but one of them are listed in the `inventory`."""
         return 1 + sum(each.item == thing.item for each in self.inventory) if thing.item and thing.slot else 1

@@ -58,7 +58,7 @@ class Holdings(Menu):
             about += "Walk into its flag to collect its store, to arrange its garrison and to pay its upkeep."
             away = f"{game.steps_to(place):,} away"
             rows.append(Row(sentence(name), partial(self._open, name, place), away, None, p.YOURS, about))
-        if len(rows) < view.estate.max_holdings or not rows:
+        if len(rows) < view.max_holdings or not rows:
             free = (each for each in known.values() if not each.owner and each.level <= view.me.level)
             row = Row("Claim one", colour=p.STEEL, about=_HOW_TO_CLAIM)
             if nearest := min(free, key=lambda each: game.steps_to(each.place), default=None):
@@ -80,8 +80,8 @@ class Holdings(Menu):
         game, estate = self.game, self.game.view.estate
         game.learned.add("holdings")
         game.keep_fresh(game.actions.ask_map)
-        held = f"You hold {len(estate.places)} of the {estate.max_holdings} that your level allows."
-        canvas.text(held if estate.max_holdings else "You hold no land.", box.x + 6, box.y + 4, p.GOLD)
+        held = f"You hold {len(estate.places)} of the {game.view.max_holdings} that your level allows."
+        canvas.text(held if estate.places else "You hold no land.", box.x + 6, box.y + 4, p.GOLD)
         super().draw_page(canvas, box._replace(y=box.y + 18, height=box.height - 18))
 
 

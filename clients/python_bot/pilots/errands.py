@@ -102,6 +102,4 @@ class Planner:
 
 
 def has_room(ctx: Context) -> bool:
-    """An estate is sent only when it changes, so its limit may date from a lower level."""
-    levels = ctx.view.catalog.get("holding_levels", ())
-    return len(ctx.view.estate.places) < sum(ctx.me.level >= each for each in levels)
+    return len(ctx.view.estate.places) < ctx.view.max_holdings

@@ -108,10 +108,9 @@ class Report:
 
 @dataclass(frozen=True)
 class Estate:
-    """Your holdings, and the latest reports of them. It is sent at login, and when either changes."""
+    """Your holdings, and the latest reports of them. It is sent when either changes, and at login if any."""
 
     places: list[tuple[int, int]] = field(default_factory=list)
-    max_holdings: int = 0
     reports: list[Report] = field(default_factory=list)
     """The newest first."""
     unread: int = 0

@@ -74,5 +74,4 @@ class Estates:
 
     def _show(self, mech: EntityInfo, progress: Progress) -> None:
         places = [unpack_place(place) for place, _ in progress.holdings]
-        most = self._settings.max_holdings(mech.level)
-        self._outbox.notify(mech.account, Estate(places, most, progress.reports, progress.unread_reports))
+        self._outbox.notify(mech.account, Estate(places, progress.reports, progress.unread_reports))
