@@ -6,7 +6,6 @@ from clients.desktop.art import palette as p
 from clients.desktop.bindings import DIRECTIONS
 from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
-from clients.desktop.memory import Memory
 from clients.desktop.render.canvas import Box, Canvas
 from clients.desktop.render.renderer import Renderer
 from clients.desktop.scene.actors import UNITS
@@ -32,6 +31,8 @@ _MOTD_S, _MOTD_CHARACTERS_PER_S = 4, 12
 _CLOCK_FROM_S = 600
 # Whoever is destroyed is still pressing keys, which must not walk the mech out of the village.
 _STUNNED_S = 1
+# So long without a turn, and news may interrupt even a fight.
+_PAUSE_S = 5
 
 
 class GameScreen(Panel):
@@ -44,7 +45,7 @@ class GameScreen(Panel):
         self._renderer = renderer
         self._hud = Hud(game, self.press)
         self._event_log = EventLog(game)
-        self._memory, self._travel = Memory(game), Travel(game)
+        self._travel = Travel(game)
         self._shopped_in: float | None = None
         self._deaths, self._stunned_until = game.view.me.deaths, float("-inf")
         self._newest_report: notices.Report | None = None
@@ -95,7 +96,9 @@ class GameScreen(Panel):
 
     def _is_calm(self) -> bool:
         """Whether a panel that the player did not ask for would be in nobody's way."""
-        return not (self.game.panels or close_enemies(self.game.view))
+        game = self.game
+        is_fighting = game.now - game.prediction.began_at < _PAUSE_S and close_enemies(game.view)
+        return not (game.panels or is_fighting)
 
     def _replace_panels(self, panel: Panel) -> None:
         self.game.panels[:] = [panel]
@@ -119,7 +122,6 @@ class GameScreen(Panel):
             if game.view.estate.unread:
                 self._replace_panels(ReportsPanel(game))
         self._travel.update(is_connected=not self.connection_problem)
-        self._memory.update()
         self._event_log.update()
         camera.slanted = game.preferences.view == "slanted"
         camera.fit(*size, game.preferences.zoom)
