@@ -10,6 +10,7 @@ from clients.python_bot.pilots.commands import Command, do
 # A flag is a player's business if it is this near the spot that they keep to.
 SPOT_RADIUS = 6
 RAID_CHANCE = 0.8
+SNIPE_CHANCE = 0.6
 MANAGE_CHANCE = 0.6
 REARRANGE_CHANCE = 0.15
 NOVELTY_CHANCE = 0.5
@@ -36,7 +37,7 @@ def choose_at_flags(
         and view.content("triggers", each.trigger)["effect"] == "flag"
     ]
     if not flags:
-        return None
+        return _snipe(view, rng)
     flag = min(flags, key=lambda each: (each.owner != view.me.id, bool(each.owner), _steps(each, view.me)))
     holding = view.holdings.get(flag.id)
     if flag.owner and holding and holding.stance in ("own", "friendly"):
@@ -45,6 +46,17 @@ def choose_at_flags(
         return None
     guards = [each for each in view.entities.values() if each.owner == flag.id and view.is_hostile(each)]
     return min(guards, key=lambda each: _steps(each, view.me), default=flag)
+
+
+def _snipe(view: View, rng: random.Random) -> Command | Entity | None:
+    """A passer-by shoots at a garrison from where it stands, which may be across a border."""
+    guards = [each for each in view.entities.values() if each.owner and view.is_hostile(each)]
+    if not guards or rng.random() > SNIPE_CHANCE:
+        return None
+    guard = min(guards, key=lambda each: _steps(each, view.me))
+    if _steps(guard, view.me) > view.content("turrets", view.me.turret)["max_range"]:
+        return guard
+    return do.wait() if view.me.target == guard.id else do.target(guard)
 
 
 def _manage(view: View, holding: notices.Holding, succeeded: Counter[str], rng: random.Random) -> Command:

@@ -87,7 +87,7 @@ def corner_content() -> Content:
             "loot": content.loot | caches,
             "rules": rules,
             **_quick_holdings(content),
-            **_quick_events(content),
+            **_quick_fights(content),
         }
     )
 
@@ -104,17 +104,23 @@ def _quick_holdings(content: Content) -> dict[str, object]:
     return {"holdings": content.holdings.model_copy(update=update)}
 
 
-def _quick_events(content: Content) -> dict[str, object]:
+def _quick_fights(content: Content) -> dict[str, object]:
     assert content.contracts and content.carrier
     jobs = {key: each.model_copy(update={"count": 1}) for key, each in content.contracts.jobs.items()}
     times = {"first_after_s": 0, "away_s": 2, "stay_s": 10, "step_s": 1}
     giant = content.enemies[content.carrier.enemy]
     base, turret = content.bases[giant.base], content.turrets[giant.turret or ""]
+    starter = content.rules.starter_turret
+    guns = {
+        giant.turret: turret.model_copy(update={"strength": 3}),
+        # A garrison never stands on a border, so only a gun reaches it from another zone.
+        starter: content.turrets[starter].model_copy(update={"max_range": 3}),
+    }
     return {
         "contracts": content.contracts.model_copy(update={"jobs": jobs}),
         "carrier": content.carrier.model_copy(update={**times, "extra_levels": 0, "crowd": 1, "max_army": 2}),
         "bases": content.bases | {giant.base: base.model_copy(update={"max_hp": 20})},
-        "turrets": content.turrets | {giant.turret: turret.model_copy(update={"strength": 3})},
+        "turrets": content.turrets | guns,
     }
 
 
