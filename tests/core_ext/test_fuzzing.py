@@ -15,7 +15,7 @@ from store.local.redis_program import find_redis
 SEED = 1
 # One case of each of these runs a whole world.
 LIVE = ("sessions", "isles-commands", "links-to-shard", "links-to-gateway")
-CASES = {"chunks": 8, "journals": 8, "ghosts": 5, "isles-parts": 5} | dict.fromkeys(LIVE, 1)
+CASES = {"chunks": 8, "journals": 8, "ghosts": 5, "flags": 8, "isles-parts": 5} | dict.fromkeys(LIVE, 1)
 
 
 @pytest.fixture(scope="module")

@@ -72,6 +72,9 @@ class RedisCluster:
 
     def finish_move(self):
         """As docs/redis.md says."""
+        wait_until(
+            lambda: all(_sees_as_primary(node, self.source) for node in (self.target, self.third)), LIMIT_S
+        )
         self.target.client.cluster("SETSLOT", self.slot, "NODE", id_of(self.source))
         self.start_move()
         self.move_keys(self.keys_on(self.source))
@@ -93,6 +96,11 @@ class RedisCluster:
 
 def id_of(node):
     return node.client.cluster("MYID").decode()
+
+
+def _sees_as_primary(node, other):
+    seen = node.client.cluster("NODES").values()
+    return any(each["node_id"] == id_of(other) and "master" in each["flags"] for each in seen)
 
 
 def _is_in_step(replica):

@@ -14,6 +14,8 @@ from tests.support.greed.maps import Ally, Hostile, Mech
 SHIPPED = load_content()
 KEY, MAX_HP = "toll_chief", 400
 BARRAGE = Barrage(shape="diamond", radius=1, turns=3, pause_turns=2, damage_percent=30, drain_percent=10)
+# The fights below count on how hard a howitzer hits, which tuning must not change.
+MATRIX = SHIPPED.matrix | {"artillery": SHIPPED.matrix["artillery"] | {"structure": 130, "tank": 40}}
 GUNNER, FLAK = Mech("carrier_mech", "howitzer"), Mech("carrier_mech", "flak_gun")
 
 
@@ -30,7 +32,7 @@ def fight(drawing="." * 6 + "A", barrage=None, turret="rivet_gun", change_ms=0, 
         party_percent=50, item_damage_percent=25, return_fire_percent=50, mend_percent=5, enemies={KEY: boss}
     )
     bosses = bosses.model_copy(update={"change_powerup": "emp_charge", "change_ms": change_ms})
-    content = SHIPPED.model_copy(update={"bosses": bosses})
+    content = SHIPPED.model_copy(update={"bosses": bosses, "matrix": MATRIX})
     harness = CoreHarness(drawing, content=content, **{"A": GUNNER} | legend)
     (harness.ids["boss"],) = harness.core.populate(list(of_enemy(content, KEY, 1, post=pack_place(0, 0))))
     harness.tick()

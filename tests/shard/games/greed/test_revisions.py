@@ -87,7 +87,7 @@ def test_a_world_that_has_holdings_keeps_them(recorded, tmp_path):
     changes = [
         ("holdings.toml", "[holdings]", None, "holdings: cannot be removed"),
         ("additions.toml", '"old_keep", ', "", "additions.flags.sites: cannot change"),
-        ("additions.toml", "spacing = 70", "spacing = 80", "additions.roads.spacing: cannot change"),
+        ("additions.toml", "spacing = 60", "spacing = 80", "additions.roads.spacing: cannot change"),
         ("additions.toml", 'effect = "repair"', 'effect = "teleporter"', "triggers.field_pad.effect: cannot"),
         ("additions.toml", 'loot = "salvage"', 'loot = "salvag"', "triggers.road_wreck.loot: there is no"),
     ]
