@@ -20,6 +20,7 @@ from loadtest.bench.player_pool import name_of
 from protocol.greed import NAME, Kind
 from shard.games.greed.content import Content, load_content
 from shard.games.greed.limits import DEFAULT_WORLD_SIZE
+from shard.games.greed.rules.terrain import GreedTerrain
 from shard.games.greed.worldgen.generator import make_land
 from shard.games.greed.worldgen.land import ChunkPlan, Land
 from shard.grid.messages import Arrive
@@ -62,6 +63,7 @@ class WholeWorld:
         self.content = load_content()
         self.land = _land()
         self.core = GreedCore(DEFAULT_WORLD_SIZE, SEED, TICK_MS, self.content)
+        self._terrain = GreedTerrain(self.core, self.land, self.content)
         self.zones = [zone_at(x, y) for x, y in product(range(0, DEFAULT_WORLD_SIZE, ZONE_SIDE), repeat=2)]
         self.enemy_levels: dict[tuple[int, int], int] = {}
 
@@ -69,8 +71,7 @@ class WholeWorld:
         for chunk in _around(chunk_x, chunk_y):
             if self.core.is_in_world(*chunk) and not self.core.has_chunk(*chunk):
                 plan = _plan_of(*chunk)
-                self.core.add_chunk(*chunk, plan.tiles, plan.heights)
-                self.core.populate(plan.blueprints(self.content))
+                self._terrain.build(*chunk, plan)
                 self.enemy_levels[chunk] = min((unit.level for unit in plan.units), default=1)
 
 

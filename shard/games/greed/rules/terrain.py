@@ -29,7 +29,9 @@ class GreedTerrain:
         self._revision = revision_of(content) if isinstance(land, WildLand) else 0
 
     def generate(self, chunk_x: int, chunk_y: int) -> None:
-        plan = self._land.chunk(chunk_x, chunk_y)
+        self.build(chunk_x, chunk_y, self._land.chunk(chunk_x, chunk_y))
+
+    def build(self, chunk_x: int, chunk_y: int, plan: ChunkPlan) -> None:
         self._core.add_chunk(chunk_x, chunk_y, plan.tiles, plan.heights)
         self._core.populate(plan.blueprints(self._content))
         if self._add_triggers(plan) and self._revision:
