@@ -82,6 +82,22 @@ cdef Chunk* walk(Game* game, Entity* unit, uint8_t height, int direction, int* x
     return chunk
 
 
+cdef bint has_room_in_range(Game* game, Mobility mobility, int x, int y, Weapon* weapon) noexcept nogil:
+    """Whether a unit could stand on any free tile from which a weapon reaches x, y."""
+    cdef int steps, index, dx, dy, tile
+    cdef Chunk* chunk
+    for steps in range(weapon.min_range, weapon.max_range + 1):
+        for index in range(4 * steps + 2):
+            dx = index // 2 - steps
+            dy = (steps - magnitude(dx)) * (1 if index & 1 else -1)
+            chunk, tile = chunk_at(game.world, x + dx, y + dy), tile_index(x + dx, y + dy)
+            if chunk == NULL or is_blocked(chunk, tile):
+                continue
+            if allows_step(game, mobility, height_at(chunk, tile), chunk, tile):
+                return True
+    return False
+
+
 cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* weapon) noexcept nogil:
     """The first step of a shortest way, round other units, to where a weapon reaches a tile; or NO_STEP.
 
@@ -96,6 +112,9 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
     cdef Chunk* chunk
     cdef Mobility mobility = mobility_of(game, unit)
     if not can_move(game, unit):
+        return NO_STEP
+    # A search that fails visits every tile in view, and in a crowd most would.
+    if weapon != NULL and not has_room_in_range(game, mobility, goal_x, goal_y, weapon):
         return NO_STEP
     begin(game, unit.x, unit.y)
     while head < tail and (fewest or weapon != NULL):
