@@ -11,8 +11,8 @@ from core_ext.engine.fields cimport get_field
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport grant_time, now
 from core_ext.engine.state cimport EntityList, GridEntry, entity_in
-from core_ext.greed.targets cimport enemy_kinds, is_enemy
-from core_ext.greed.units cimport army_of, distance_between, move_cost, steps_between, vision_of
+from core_ext.greed.targets cimport is_enemy
+from core_ext.greed.units cimport army_of, distance_between, move_cost, steps_between, steps_to, vision_of
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
@@ -33,6 +33,7 @@ cdef void activate(Game* game, Entity* unit, Entity* mech, EntityList* active) n
 
 
 cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil:
+    """`in_sight` has all of any army that the unit could see."""
     cdef int vision = vision_of(game, unit)
     cdef Entity* other = (
         find(game.world, get_provoker(unit.fields)) if get_grudge_left(unit.fields) else NULL
@@ -41,10 +42,11 @@ cdef bint takes_time_from(Game* game, Entity* unit, Entity* mech) noexcept nogil
         return True
     cdef bint engaged = other != NULL and distance_between(unit, other) <= VIEW_RADIUS
     cdef GridEntry* entry
-    scan(game.world, unit.x, unit.y, vision, enemy_kinds(game, unit), &game.in_sight)
     for entry in game.in_sight.items[:game.in_sight.count]:
+        if steps_to(unit, entry) > vision:
+            continue
         other = entity_in(game.world, entry.slot)
-        if steps_between(unit, other) <= vision and is_enemy(game, unit, other, False):
+        if is_enemy(game, unit, other, False):
             if army_of(other) == <uint64_t>mech.id:
                 return True
             engaged = True
@@ -86,9 +88,16 @@ cdef void give_time(Game* game, Entity* mech) noexcept nogil:
     They act in the order of those lists, so the units of one fight find its land in the cache.
     """
     cdef int reach = activate_army(game, mech, mech), earlier = game.hostiles.count
+    cdef int sight = 0
     cdef GridEntry* entry
     cdef Entity* unit
     scan(game.world, mech.x, mech.y, reach, 1U << KIND_HOSTILE, &game.in_reach)
+    if not game.in_reach.count:
+        return
+    for entry in game.in_reach.items[:game.in_reach.count]:
+        unit = entity_in(game.world, entry.slot)
+        sight = max(sight, distance_between(unit, mech) + vision_of(game, unit))
+    scan(game.world, mech.x, mech.y, sight, 1U << KIND_MECH | 1U << KIND_ALLY, &game.in_sight)
     for entry in game.in_reach.items[:game.in_reach.count]:
         unit = entity_in(game.world, entry.slot)
         if unit.ghost or unit.time.given_until >= mech.time.turn_end:

@@ -36,15 +36,16 @@ cdef enum:
     PRECISION = 1000000
 
 
-cdef int teammates_around(Game* game, Entity* victim, Entity* member) noexcept nogil:
-    """How many other units of `member`'s side border the victim."""
-    cdef int direction, count = 0
+cdef (int, int) count_neighbours(Game* game, Entity* attacker, Entity* victim) noexcept nogil:
+    """How many other units border the victim: of the attacker's side, and of its own."""
+    cdef int direction, flanking = 0, supporting = 0
     cdef Entity* other
     for direction in range(4):
         other = blocker_at(game.world, victim.x + step_x(direction), victim.y + step_y(direction))
-        if other != NULL and other != member and is_unit(other) and is_alive(other):
-            count += are_teammates(game, other, member)
-    return count
+        if other != NULL and is_unit(other) and is_alive(other):
+            flanking += other != attacker and are_teammates(game, other, attacker)
+            supporting += are_teammates(game, other, victim)
+    return flanking, supporting
 
 
 cdef int64_t exact_strength(Game* game, Entity* unit, Weapon* weapon) noexcept nogil:
@@ -71,15 +72,16 @@ cdef int64_t damage_of(Game* game, Entity* attacker, Entity* victim) noexcept no
     cdef Rules* rules = &game.catalog.rules
     cdef Weapon weapon = weapon_of(game, attacker)
     cdef int64_t damage = exact_strength(game, attacker, &weapon)
-    cdef int matchup = 0
+    cdef int matchup = 0, flanking, supporting
+    flanking, supporting = count_neighbours(game, attacker, victim)
     if weapon.turret != NULL:
         matchup = weapon.turret.percent_against[get_base(victim.fields)]
     damage = changed_by(damage, max(matchup, 0) if effect_of(game, attacker, EFFECT_PIERCING) else matchup)
     damage = changed_by(damage, rules.height_percent * (height_under(attacker) - height_under(victim)))
     damage = changed_by(damage, tile_under(game, attacker).attack_percent)
     damage = changed_by(damage, -tile_under(game, victim).defence_percent)
-    damage = changed_by(damage, rules.flank_percent * teammates_around(game, victim, attacker))
-    damage = changed_by(damage, -rules.support_percent * teammates_around(game, victim, victim))
+    damage = changed_by(damage, rules.flank_percent * flanking)
+    damage = changed_by(damage, -rules.support_percent * supporting)
     return rounded(changed_by(damage, -effect_of(game, victim, EFFECT_ARMOUR))) if weapon.strength else 0
 
 

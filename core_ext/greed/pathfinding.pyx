@@ -131,7 +131,12 @@ cdef int step_towards(Game* game, Entity* unit, int goal_x, int goal_y, Weapon* 
             if is_blocked(chunk, tile_index(x, y)):
                 x, y = unit.x + node.dx, unit.y + node.dy
                 chunk = walk(game, unit, node.height, direction, &x, &y)
-                if chunk == NULL or is_blocked(chunk, tile_index(x, y)):
+                if chunk == NULL:
+                    continue
+                if is_blocked(chunk, tile_index(x, y)):
+                    # No way leads past what is here, so it needs no look from its other sides.
+                    if square_distance(x - unit.x, y - unit.y) <= radius:
+                        visit(search, x - unit.x, y - unit.y)
                     continue
                 if not is_new(search, x - unit.x, y - unit.y, radius):
                     continue

@@ -1,9 +1,6 @@
-from libc.stdint cimport uint32_t
-
 from core_ext.engine.state cimport Entity
 from core_ext.greed.state cimport Game
 
-cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil
 cdef bint are_teammates(Game* game, Entity* first, Entity* second) noexcept nogil
 cdef int relation_of(Game* game, Entity* flag, Entity* mech) noexcept nogil
 cdef bint is_enemy(Game* game, Entity* unit, Entity* other, bint on_purpose) noexcept nogil

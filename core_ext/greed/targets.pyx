@@ -1,11 +1,11 @@
 """Who may attack whom. Hostile units never damage a paused army, and nobody fights on safe ground."""
 
-from libc.stdint cimport INT32_MAX, int64_t, uint64_t
+from libc.stdint cimport INT32_MAX, int64_t, uint32_t, uint64_t
 
 from core_ext.engine.entities cimport find
 from core_ext.engine.grid cimport scan
 from core_ext.engine.schedule cimport is_paused, now
-from core_ext.engine.state cimport GridEntry, GridEntryList, entity_in, magnitude
+from core_ext.engine.state cimport GridEntry, GridEntryList, entity_in
 from core_ext.greed.state cimport (
     RELATION_CLAN,
     RELATION_ENEMY,
@@ -26,6 +26,7 @@ from core_ext.greed.units cimport (
     mech_of,
     move_cost,
     steps_between,
+    steps_to,
     tile_under,
     volley_cost,
 )
@@ -45,7 +46,7 @@ cdef inline Blows* blows_of(Entity* unit) noexcept nogil:
     return <Blows*>unit.time.scratch
 
 
-cdef uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil:
+cdef inline uint32_t enemy_kinds(Game* game, Entity* unit) noexcept nogil:
     cdef uint32_t armies = 1U << KIND_MECH | 1U << KIND_ALLY
     if is_hostile(unit):
         return armies
@@ -175,10 +176,6 @@ cdef bint needs_repair(Game* game, Entity* unit, Entity* other) noexcept nogil:
     )
 
 
-cdef inline int steps_to(Entity* unit, GridEntry* entry) noexcept nogil:
-    return magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
-
-
 cdef inline int fewest_steps(Entity* unit, GridEntryList* found, int at_least) noexcept nogil:
     cdef GridEntry* entry
     cdef uint32_t beyond = INT32_MAX - at_least
@@ -186,6 +183,13 @@ cdef inline int fewest_steps(Entity* unit, GridEntryList* found, int at_least) n
         # Those that are too near wrap round, which takes no branch.
         beyond = min(beyond, <uint32_t>(steps_to(unit, entry) - at_least))
     return at_least + beyond
+
+
+cdef inline Entity* last_target(Game* game, Entity* unit, int min_steps, int max_steps) noexcept nogil:
+    cdef Entity* last = find(game.world, get_target(unit.fields)) if get_target(unit.fields) else NULL
+    if last != NULL and min_steps <= steps_between(unit, last) <= max_steps and is_target(game, unit, last):
+        return last
+    return NULL
 
 
 cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bint to_repair) noexcept nogil:
@@ -197,6 +201,10 @@ cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bin
     cdef uint32_t kinds = enemy_kinds(game, unit)
     if to_repair:
         kinds = 1U << KIND_HOSTILE if is_hostile(unit) else 1U << KIND_MECH | 1U << KIND_ALLY
+    # In a fight the last target is mostly near, and nothing beyond it needs a look.
+    cdef Entity* last = NULL if to_repair else last_target(game, unit, min_steps, max_steps)
+    if last != NULL:
+        max_steps = steps_between(unit, last)
     scan(game.world, unit.x, unit.y, max_steps, kinds, &game.in_sight)
     # Ring by ring, since the entries are at hand and the entities are not.
     while best == NULL:
@@ -209,7 +217,9 @@ cdef Entity* closest(Game* game, Entity* unit, int min_steps, int max_steps, bin
             other = entity_in(game.world, entry.slot)
             if best != NULL and other.id > best.id:
                 continue
-            if needs_repair(game, unit, other) if to_repair else is_target(game, unit, other):
+            if other == last or (
+                needs_repair(game, unit, other) if to_repair else is_target(game, unit, other)
+            ):
                 best = other
         min_steps = ring + 1
     return best

@@ -10,6 +10,7 @@ from core_ext.engine.state cimport (
     NOBODY,
     Chunk,
     Entity,
+    GridEntry,
     Thing,
     height_at,
     magnitude,
@@ -110,6 +111,10 @@ cdef inline Entity* mech_of(Game* game, Entity* unit) noexcept nogil:
 
 cdef inline int steps_between(Entity* first, Entity* second) noexcept nogil:
     return magnitude(first.x - second.x) + magnitude(first.y - second.y)
+
+
+cdef inline int steps_to(Entity* unit, GridEntry* entry) noexcept nogil:
+    return magnitude(entry.x - unit.x) + magnitude(entry.y - unit.y)
 
 
 cdef inline int distance_between(Entity* first, Entity* second) noexcept nogil:

@@ -36,7 +36,8 @@ class Enemies:
                 continue
             x, y = area.left + column, area.top + row
             distance = self._villages.distance_from_start(x, y)
-            if kind := self.pick_kind(dice, tiles.item(row, column), distance):
+            from_road = distances.road.item(row, column)
+            if kind := self.pick_kind(dice, tiles.item(row, column), distance, from_road):
                 yield self.spawn(x, y, kind, distance)
 
     def spawn(self, x: int, y: int, kind: str, distance: int, extra_levels: int = 0) -> UnitSpawn:
@@ -52,12 +53,16 @@ class Enemies:
         by_road = distances.road.item(row, column) <= self._danger.road_radius
         return min(percent, self._danger.road_percent) if by_road else percent
 
-    def pick_kind(self, dice: Dice, tile: int, distance: int, *, is_alone: bool = True) -> str | None:
+    def pick_kind(
+        self, dice: Dice, tile: int, distance: int, from_road: int = 0, *, is_alone: bool = True
+    ) -> str | None:
         """One that is not alone carries no others, or a few would make an army."""
         kinds = [
             (key, kind.weight)
             for key, kind in self._kinds_on_tile[tile]
-            if kind.min_distance <= distance <= kind.max_distance and (is_alone or not kind.carries)
+            if kind.min_distance <= distance <= kind.max_distance
+            and (kind.road_radius is None or from_road <= kind.road_radius)
+            and (is_alone or not kind.carries)
         ]
         return kinds[dice.weighted([weight for _, weight in kinds])][0] if kinds else None
 

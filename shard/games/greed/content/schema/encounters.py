@@ -37,6 +37,8 @@ class Enemy(Model):
     """How common it is in the open. At 0 it is found only where something places it."""
     min_distance: Distance = 0
     max_distance: Distance = MAX_DISTANCE
+    road_radius: int | None = Field(default=None, ge=1, le=30)
+    """In the open it is found only this close to a road."""
 
 
 class Trigger(Model):
