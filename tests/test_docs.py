@@ -23,7 +23,8 @@ def test_the_guides_quote_the_shipped_numbers():
     _, _, *army_levels = rules.army_levels
     phrases = [
         f"| Units in the field | 2 | {len(rules.army_levels)} | {', '.join(map(str, army_levels[:3]))},",
-        f"+{rules.strength_percent_per_level}% a level",
+        f"+{rules.strength_percent_per_level}% a level, and {rules.late_strength_percent}% more",
+        f"for each above {rules.late_level} |",
         f"within {rules.alert_steps} steps",
         f"make you {content.tiles['road'].speed_percent}% quicker",
         "levels {}, {}, {} and {}.".format(*holdings.holding_levels[1:]),

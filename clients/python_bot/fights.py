@@ -157,7 +157,7 @@ class _Fighter:
         strength *= boss["strength_percent"] / 100 if boss else 1
         self._is_steady = bool(boss or self._effects["steady"])
         is_silenced = self._effects["jammed"] or self._effects["stun"]
-        self.strength = 0 if is_silenced else strength * _growth(view, unit, "strength_percent_per_level")
+        self.strength = 0 if is_silenced else strength * _level_strength(view, unit) / 100
 
     def damage_per_turn(self, victim: "_Fighter") -> float:
         edge = self._against.get(victim.base_class, 0)
@@ -210,11 +210,12 @@ def _is_wall(view: View, unit: Unit) -> bool:
     return not unit.turret and bool(view.content("bases", unit.base)["fixed"])
 
 
-def _growth(view: View, unit: Unit, rule: str) -> float:
-    percent: int = view.catalog.get(rule, 0)
-    return 1 + percent * (max(1, unit.level) - 1) / 100
+def _level_strength(view: View, unit: Unit) -> int:
+    percents: list[int] = view.catalog.get("level_strength", [100])
+    return percents[min(max(1, unit.level), len(percents)) - 1]
 
 
 def _speed(view: View, unit: Unit) -> float:
-    speed: float = view.content("bases", unit.base)["speed"] * _growth(view, unit, "speed_percent_per_level")
+    percent = view.catalog.get("speed_percent_per_level", 0) * (max(1, unit.level) - 1)
+    speed: float = view.content("bases", unit.base)["speed"] * (1 + percent / 100)
     return max(1, speed * (1 + effects_of(view, unit).get("speed", 0) / 100))

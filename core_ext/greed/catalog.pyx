@@ -92,10 +92,10 @@ cdef int fill_catalog(Catalog* catalog, content) except -1:
     cdef int row
     rules = content.rules
     catalog.rules = rules.model_dump()
-    for row, xp in enumerate(rules.level_xp, 1):
+    for row, (xp, strength) in enumerate(zip(rules.level_xp, rules.level_strength), 1):
         catalog.ranks[row] = Rank(
             xp, reached(rules.slot_levels, row), reached(rules.deployment_levels, row),
-            reached(rules.reach_levels, row), reached(rules.army_levels, row),
+            reached(rules.reach_levels, row), reached(rules.army_levels, row), strength,
         )
     for row, tile in enumerate(content.tiles.values()):
         catalog.tiles[row] = Tile(

@@ -22,7 +22,7 @@ from core_ext.greed.units cimport (
     is_hostile,
     is_mech,
     is_unit,
-    level_percent,
+    level_in,
     mech_of,
     send_blow,
     tile_under,
@@ -55,8 +55,7 @@ cdef int64_t exact_strength(Game* game, Entity* unit, Weapon* weapon) noexcept n
         strength = strength * boss_of(game, unit).strength_percent // 100
     elif not effect_of(game, unit, EFFECT_STEADY):
         strength = strength * min(get_hp(unit.fields), max_hp) // max_hp
-    cdef int64_t percent = level_percent(game, unit.fields, game.catalog.rules.strength_percent_per_level)
-    strength = strength * percent // 100
+    strength = strength * game.catalog.ranks[level_in(game, unit.fields)].strength_percent // 100
     return changed_by(strength, effect_of(game, unit, EFFECT_STRENGTH))
 
 

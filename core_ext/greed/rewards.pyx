@@ -11,7 +11,7 @@ from core_ext.greed.limits cimport *
 from core_ext.greed.piles cimport list_entities
 from core_ext.greed.state cimport Rules
 from core_ext.greed.targets cimport are_teammates
-from core_ext.greed.units cimport account_of, entity_ref, is_unit, is_wall, level_percent, turret_of
+from core_ext.greed.units cimport account_of, entity_ref, is_unit, is_wall, level_in, turret_of
 from core_ext.greed.wire cimport *
 from core_ext.wire cimport *
 
@@ -104,7 +104,7 @@ cdef uint64_t distribute_xp(Game* game, Entity* victim) noexcept nogil:
     cdef Rules* rules = &game.catalog.rules
     cdef size_t first_call = game.calls.size // sizeof(Call)
     cdef int64_t strength = turret_of(game, victim).strength, total = max(1, damage_by(victim, 0)), xp, kept
-    strength = strength * level_percent(game, victim.fields, rules.strength_percent_per_level) // 100
+    strength = strength * game.catalog.ranks[level_in(game, victim.fields)].strength_percent // 100
     cdef int64_t worth = (get_max_hp(victim.fields) + 4 * strength) * rules.kill_xp_percent // 100
     cdef Entity* unit
     cdef Thing* share

@@ -107,6 +107,7 @@ cdef struct Rank:
     int deployments
     int reach
     int army_cap
+    int strength_percent
 
 cdef struct Rules:
     int turn_ms
@@ -122,7 +123,6 @@ cdef struct Rules:
     int heal_percent
     int speed_percent_per_level
     int hp_percent_per_level
-    int strength_percent_per_level
     int max_level
     int kill_xp_percent
     int unit_xp_percent

@@ -40,6 +40,16 @@ def test_a_level_adds_speed_and_hp_but_little_strength():
     assert (harness["h"].max_hp, harness.hurt("A")) == (2000, 2 * 130)
 
 
+@pytest.mark.parametrize(("late_level", "percent"), [(12, 130), (11, 130), (10, 150), (8, 190)])
+def test_strength_catches_up_at_the_late_levels(late_level, percent):
+    content = CoreHarness("A").content
+    rules = content.rules.model_copy(update={"late_level": late_level, "late_strength_percent": 20})
+    harness = CoreHarness("Ah", content=content.model_copy(update={"rules": rules}), h=Hostile(level=11))
+    harness.play(".")
+    assert harness.hurt("A") == 2 * percent
+    assert harness.players["A"].view.catalog["level_strength"][10] == percent
+
+
 @pytest.mark.parametrize(("base", "damage"), [("walker", 100), ("tank", 50), ("plane", 140)])
 def test_a_machine_gun_is_poor_against_tanks_and_good_against_planes(base, damage):
     assert damage_to_h("Ah", A=Mech(turret="machine_gun"), h=Hostile(base)) == damage

@@ -22,7 +22,7 @@ SHOWN_OF_BOSS: dict[str, Any] = {
     "phases": {"__all__": {"from_percent", "hint"}},
 }
 SHOWN_OF_HOLDINGS = {"day_s", "holding_levels"}
-SHOWN_RULES = {"alert_steps", "ram_strength", "speed_percent_per_level", "strength_percent_per_level"}
+SHOWN_RULES = {"alert_steps", "ram_strength", "speed_percent_per_level"}
 
 
 def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
@@ -43,6 +43,7 @@ def encode_catalog(content: Content, size: int, tick_ms: int) -> bytes:
             "view_radius": VIEW_RADIUS,
             "queued_commands": content.rules.queued_commands,
             "level_xp": content.rules.level_xp,
+            "level_strength": content.rules.level_strength,
             "price_per_level": content.rules.price_per_level,
             **content.rules.model_dump(include=SHOWN_RULES),
             **(content.holdings.model_dump(include=SHOWN_OF_HOLDINGS) if content.holdings else {}),

@@ -33,6 +33,9 @@ class Rules(Model):
     speed_percent_per_level: int = Field(ge=0, le=10)
     hp_percent_per_level: Percent
     strength_percent_per_level: Percent
+    late_level: Level = 1
+    late_strength_percent: Percent = 0
+    """Added as well, for each level above `late_level`."""
     max_level: Level
     first_level_xp: int = Field(ge=1, le=10_000)
     xp_growth_percent: int = Field(ge=1, le=25)  # Level 99 must stay below 2**53 XP.
@@ -68,6 +71,16 @@ class Rules(Model):
             thresholds.append(thresholds[-1] + hundredths // 100)
             hundredths += hundredths * self.xp_growth_percent // 100
         return thresholds
+
+    @property
+    def level_strength(self) -> list[int]:
+        """A unit's strength at each level, as a percentage of its turret's."""
+        return [
+            100
+            + self.strength_percent_per_level * (level - 1)
+            + self.late_strength_percent * max(0, level - self.late_level)
+            for level in range(1, self.max_level + 1)
+        ]
 
 
 class Tile(Model):
