@@ -1,7 +1,5 @@
 """Targets for what holdings store inside other records, where a mutation of the whole would seldom reach."""
 
-from contextlib import suppress
-
 from core_ext.greed.holding_api import HoldingApi
 from loadtest.errors import Violation
 from loadtest.verify.fuzz.case import FuzzCase
@@ -27,13 +25,17 @@ def flags(corpus: Corpus, case: FuzzCase) -> None:
     held = [(site, flag) for site in SITES if (flag := core.blocker_id(site.x, site.y)) and core.notes(flag)]
     for site, flag in held:
         tenure, notes = Tenure.decode(core.notes(flag)), core.notes(flag)
+        refused = b""
         for _ in range(case.random.randint(1, TRIES)):
             tried = case.mutate(notes)
-            with suppress(ValueError):
+            try:
                 Tenure.decode(tried)
+            except ValueError:
+                refused = tried
+            else:
                 case.counts["accepted"] += 1
                 notes = tried
-        core.set_notes(flag, tried if case.random.random() < REFUSED_SHARE else notes)
+        core.set_notes(flag, refused if refused and case.random.random() < REFUSED_SHARE else notes)
         due = HoldingDue(x=site.x, y=site.y, holder=tenure.account, tenure=tenure.id)
         shard.post(zone_at(site.x, site.y), Message(0, due.encode()))
     shard.run(PLAY_TICKS)

@@ -11,6 +11,7 @@ from loadtest.bench.workloads import core, idle, overload, play, populated_world
 from loadtest.bench.workloads.registry import measure
 from loadtest.commands.bench_tables import print_results
 from loadtest.errors import InvalidRun
+from shard.games.greed.rules.terrain import GreedTerrain
 
 pytestmark = pytest.mark.slow
 
@@ -26,11 +27,18 @@ def test_fighters_on_the_core_deploy_kill_die_and_play_on(capsys):
     results = measure("core", Options(FIGHTERS, seconds=20), quietly)
     assert all(results[name] > 0 for name in FIGHTING)
     assert results["commands_confirmed"] == FIGHTERS * 2 * (play.WARM_UP_S + 20)
-    assert 3 < results["active_units_per_player"] < 7
+    assert 5 < results["active_units_per_player"] < 9
     assert results["unit_actions"] > 2 * results["commands_confirmed"]
     assert results["record_bytes_per_player_s"] > 0
     print_results(results)
     assert "24 sampled views match" in capsys.readouterr().out
+
+
+def test_a_shard_finds_nothing_to_bring_up_to_date_in_the_populated_world():
+    world = populated_world.WholeWorld()
+    world.core.open_zone(0, 0, 0)
+    world.generate_around(2, 2)
+    assert not GreedTerrain(world.core, world.land, world.content).is_outdated(2, 2)
 
 
 def test_the_wait_behind_a_wreck_s_commands_is_not_held_against_the_server():

@@ -189,6 +189,18 @@ def test_enemies_grow_stronger_with_distance():
     assert round(levels[-1]) == CONTENT.rules.max_level
 
 
+def test_packs_keep_to_the_roads():
+    world = stitched(1, 1280)
+    leaders = [unit for unit in world.units if CONTENT.enemies[unit.enemy].road_radius]
+    ys, xs = np.nonzero(np.isin(world.tiles, [KEYS.index(key) for key in ("road", "bridge", "ash_road")]))
+    assert len(leaders) > 100
+    for unit in leaders:
+        assert (
+            np.maximum(abs(xs - unit.x), abs(ys - unit.y)).min()
+            <= CONTENT.enemies[unit.enemy].road_radius + 3
+        )
+
+
 def test_the_land_is_varied_and_still_packs_into_long_runs():
     world = stitched(1, 1280)
     assert {KEYS[tile] for tile in np.unique(world.tiles)} >= set(KEYS) - {"void", "ash_bridge"}
