@@ -13,6 +13,7 @@ from protocol.greed.notices import Task, Thing
 STEPS_PER_LEVEL = 150
 NEXT_DOOR_STEPS = 30
 WAITING_STEPS = 2
+LOOKING_STEPS, LOOK_AGAIN_TURNS = 5, 300
 ACTIONS = frozenset(
     ("talk", "open", "defeat", "deploy", "collect", "use", "buy", "sell", "merge", "swap_turrets")
 )
@@ -49,7 +50,9 @@ def immediate_steps(ctx: Context, task: Task) -> Candidates:
         case "use":
             yield from (do.use(each) for each in view.slots if _is_usable(ctx, each))
             if any(_is_usable(ctx, each) for each in view.inventory):
-                yield from (do.stow(each) for each in view.slots if ctx.can_deploy)
+                # Items first, since the only unit in the slots would come straight back.
+                slots = sorted(view.slots, key=lambda each: not each.item)
+                yield from (do.stow(each) for each in slots if ctx.can_deploy)
         case "swap_turrets" if ctx.units:
             yield do.swap_turrets(ctx.me, ctx.units[0])
         case "merge":
@@ -78,6 +81,10 @@ def pursue(ctx: Context, task: Task, town: Town, router: Router) -> Candidates:
         if ctx.memory.keeps_trying(("quest", task.quest), patience=100, cooldown=50):
             yield from router.roam(ctx) if ctx.memory.turn % 4 == 0 else [do.wait()]
     elif task.goal:
+        # From afar it may see a closed room, but not the teleporter that leads in.
+        if task.action == "open" and not ctx.memory.avoids(("look", task.goal)):
+            yield from town.go_to(ctx, task.goal, LOOKING_STEPS)
+            ctx.memory.avoid(("look", task.goal), LOOK_AGAIN_TURNS)
         yield from town.go_to(ctx, task.goal)
 
 
