@@ -192,7 +192,8 @@ def test_enemies_grow_stronger_with_distance():
 def test_packs_keep_to_the_roads():
     world = stitched(1, 1280)
     leaders = [unit for unit in world.units if CONTENT.enemies[unit.enemy].road_radius]
-    ys, xs = np.nonzero(np.isin(world.tiles, [KEYS.index(key) for key in ("road", "bridge", "ash_road")]))
+    paved = np.isin(world.tiles, [KEYS.index(key) for key in ("road", "bridge", "ash_road")])
+    ys, xs = np.nonzero(paved | SAFE[world.tiles])  # A road runs on into its village.
     assert len(leaders) > 100
     for unit in leaders:
         assert (
