@@ -51,7 +51,7 @@ def choose_at_flags(
 def _snipe(view: View, rng: random.Random) -> Command | Entity | None:
     """A passer-by shoots at a garrison from where it stands, which may be across a border."""
     guards = [each for each in view.entities.values() if each.owner and view.is_hostile(each)]
-    if not guards or rng.random() > SNIPE_CHANCE:
+    if not (guards and view.me.turret) or rng.random() > SNIPE_CHANCE:
         return None
     guard = min(guards, key=lambda each: _steps(each, view.me))
     if _steps(guard, view.me) > view.content("turrets", view.me.turret)["max_range"]:
