@@ -1,4 +1,6 @@
 # Growing arrays, and the writing and reading of varints. Header only, so each module inlines them.
+#
+# Arrays grow by half, since every player and zone has several, and doubling would leave megabytes unused.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdio cimport fputs, stderr
@@ -38,7 +40,7 @@ cdef inline void make_room(void* array, int count, int* capacity, size_t item_si
     """Grow an array, if need be, so that it can hold `count`. `array` is the address of its pointer."""
     cdef void* items
     if count > capacity[0]:
-        capacity[0] = max(count, 2 * capacity[0], <int>(LEAST_ARRAY_BYTES // item_size))
+        capacity[0] = max(count, capacity[0] + capacity[0] // 2, <int>(LEAST_ARRAY_BYTES // item_size))
         memcpy(&items, array, sizeof(items))  # Since a cast would break C's rules of aliasing.
         items = or_abort(realloc(items, capacity[0] * item_size))
         memcpy(array, &items, sizeof(items))
@@ -46,7 +48,7 @@ cdef inline void make_room(void* array, int count, int* capacity, size_t item_si
 
 cdef inline void reserve(Buffer* buffer, size_t extra) noexcept nogil:
     if buffer.size + extra > buffer.capacity:
-        buffer.capacity = 2 * (buffer.size + extra)
+        buffer.capacity = (buffer.size + extra) * 3 // 2
         buffer.data = <uint8_t*>or_abort(realloc(buffer.data, buffer.capacity))
 
 
