@@ -143,6 +143,9 @@ class Zones:
 
     def _checkpoint(self, zone: str, changes: Changes, *, is_whole: bool = False) -> None:
         if checkpoint := self._game.checkpoint(zone, is_whole):
+            # One that the game made earlier in this tick has parts that it now counts as saved.
+            if earlier := changes.zones[zone].checkpoint:
+                checkpoint = checkpoint._replace(parts=earlier.parts | checkpoint.parts)
             changes.zones[zone].checkpoint = checkpoint
 
     def _release(self, zone: str, changes: Changes) -> Sequence[int]:

@@ -4,6 +4,7 @@ import pytest
 
 from protocol.greed import NAME, Kind, Outcome
 from shard.games.greed.messages import Blow
+from shard.grid.chunk_loader import ChunkLoader
 from shard.grid.messages import Arrive, Teleport, TeleportReceipt
 from store.accounts import mailboxes
 from store.keys import KEY_PREFIX
@@ -58,6 +59,24 @@ def test_a_corrupt_chunk(world, caplog, damage, in_the_journal):
     damaged = damage(world.redis.hget(world.key("zone:1,0"), PART))
     world.redis.hset(world.key("zone:1,0"), PART, damaged)
     assert_quarantined_once_and_playable(world, caplog, damaged)
+
+
+def test_a_zone_that_is_handed_over_in_the_tick_of_a_quarantine_keeps_its_checkpoint(world, monkeypatch):
+    report_damage = ChunkLoader.report_damage
+
+    def drain_on_damage(loader, changes):
+        report_damage(loader, changes)
+        if changes.quarantined:
+            monkeypatch.undo()
+            world.servers.nodes[world.owners()["1,0"]].drain(lambda: None)
+
+    monkeypatch.setattr(ChunkLoader, "report_damage", drain_on_damage)
+    world.redis.hset(world.key("zone:1,0"), PART, b"\x01")
+    restart_shards(world)
+    world.run(2000)
+    assert world.play("sn") == [Outcome.MOVED] * 2
+    assert len(world.reader.quarantined()) == 1
+    assert {problem.kind for problem in world.audit().problems} <= {"set_aside", "ledger"}
 
 
 def journal_of(world, zone):
