@@ -42,7 +42,8 @@ class App:
         self._renderer, self._speaker = Renderer(), Speaker(profile.preferences)
         self._gamepads = listen_to_gamepads(self.controls)
         self._closing = False
-        self._frame_began = time.monotonic()
+        # Before Python 3.13, time.monotonic on Windows moves in steps as long as a frame.
+        self._frame_began = time.perf_counter()
         window.push_handlers(self.controls)
         window.push_handlers(on_close=self._close)
 
@@ -52,6 +53,9 @@ class App:
 
     async def run(self, form: JoinScreen) -> None:
         """A form that is already submitted came from the command line, which is where its failure goes."""
+        # As in pyglet's own loop. Windows repeats a request to paint until it is handled, so with events
+        # only queued, `step` would never return.
+        self.window._enable_event_queue = False
         pyglet.app.platform_event_loop.start()
         while not self._closing:
             self.screen, asked = form, not form.submitted
@@ -102,7 +106,7 @@ class App:
         memory = Memory(game)
         self.window.set_caption(f"GREED - {bot.me.name}")
         self.canvas.forget_pictures()
-        entered_at = game.now = game.scene.effects.now = time.monotonic()
+        entered_at = game.now = game.scene.effects.now = time.perf_counter()
         if bot.motd:
             screen.show_motd(bot.motd)
         if invitation:
@@ -122,7 +126,7 @@ class App:
             screen.connection_problem, screen.closes_in_s = _connection_problem(bot), bot.closes_in_s
             memory.update()
             frames += 1
-            settled = frames > _WARM_UP_FRAMES and time.monotonic() - entered_at > _WARM_UP_S
+            settled = frames > _WARM_UP_FRAMES and time.perf_counter() - entered_at > _WARM_UP_S
             await self._frame(self._screenshot if settled else None)
             try:
                 self._profile.save()
@@ -137,7 +141,7 @@ class App:
             task.result()
 
     async def _frame(self, screenshot: Path | None = None) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         seconds, self._frame_began = min(now - self._frame_began, MAX_FRAME_STEP_S), now
         self.window.switch_to()
         pyglet.app.platform_event_loop.step(0)
@@ -152,7 +156,7 @@ class App:
             save_screenshot(self.window, screenshot)
             self._closing = True
         self.window.flip()
-        await asyncio.sleep(max(_MIN_SLEEP_S, now + _FRAME_S - time.monotonic()))
+        await asyncio.sleep(max(_MIN_SLEEP_S, now + _FRAME_S - time.perf_counter()))
 
 
 def _connection_problem(bot: Bot) -> str | None:

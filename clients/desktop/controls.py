@@ -64,9 +64,11 @@ class Controls:
         typing = screen.is_typing()
         self._control_key = None if typing else symbol
         shortcut = modifiers & (key.MOD_CTRL | key.MOD_COMMAND)
-        if typing and shortcut and name == "V":
+        # Windows reports AltGr as Ctrl and Alt, and on some keyboards AltGr+V types an @.
+        edits = typing and shortcut and not modifiers & key.MOD_ALT
+        if edits and name == "V":
             screen.type(self._window.get_clipboard_text())
-        elif typing and shortcut and name in ("U", "BACKSPACE"):
+        elif edits and name in ("U", "BACKSPACE"):
             screen.type(CLEAR)
         elif typing and symbol in _TABS and modifiers & key.MOD_SHIFT:
             screen.press("up")

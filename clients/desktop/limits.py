@@ -2,6 +2,8 @@
 
 # Of the options and of the tokens, so that a wrong file is refused and not read whole.
 MAX_FILE_BYTES = 1 << 20
+# For one of those files while another program has it open. The window stands still meanwhile.
+MAX_FILE_WAIT_S = 1.0
 # Far past the server's rule, yet it fits in a frame beside a password.
 MAX_TYPED_NAME = 100
 # Of animation in one frame, so that a stall skips none.

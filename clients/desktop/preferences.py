@@ -1,25 +1,29 @@
 """The player's options and tokens, in their config folder."""
 
 import contextlib
-import fcntl
 import itertools
 import os
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import platformdirs
 import tomli_w
+from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
 
 from clients.desktop.bindings import DEFAULT_KEYS, KeyMap, key_name
 from clients.desktop.errors import ClientError
-from clients.desktop.limits import MAX_FILE_BYTES
+from clients.desktop.limits import MAX_FILE_BYTES, MAX_FILE_WAIT_S
 from protocol.common.files import FileError, parse_toml, read_bytes
 
 DEFAULT_URL = "tcp://127.0.0.1:7777"
 _TOKENS = TypeAdapter(dict[str, dict[str, list[str]]])
+_RETRY_S = 0.01
+
+T = TypeVar("T")
 
 
 class Preferences(BaseModel):
@@ -65,7 +69,7 @@ class Preferences(BaseModel):
 
 class Profile:
     def __init__(self, folder: Path | None = None) -> None:
-        folder = folder or platformdirs.user_config_path("tessera")
+        folder = folder or platformdirs.user_config_path("tessera", appauthor=False)
         self.options_file, self.tokens_file = folder / "client.toml", folder / "tokens.toml"
         try:
             self.preferences = Preferences.model_validate(_lowered(_read(self.options_file)))
@@ -111,8 +115,7 @@ class Profile:
         """Under a lock, or two windows could each write the file without the other's new token."""
         try:
             self.tokens_file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self.tokens_file.with_suffix(".lock").open("a") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+            with FileLock(self.tokens_file.with_suffix(".lock")):
                 yield (tokens := self._all_tokens())
                 _write(self.tokens_file, tokens)
         except OSError as error:
@@ -142,9 +145,21 @@ def _explain(path: Path, error: ValidationError) -> ClientError:
     return ClientError(f"{path}: {'.'.join(map(str, first['loc']))}: {problem.removeprefix('Value error, ')}")
 
 
+def _when_free(use_file: Callable[[], T]) -> T:
+    """Windows denies access while another window, or a virus scanner, reads or replaces the file."""
+    deadline = time.monotonic() + MAX_FILE_WAIT_S
+    while True:
+        try:
+            return use_file()
+        except (PermissionError, FileError) as error:
+            if not isinstance(error.__cause__ or error, PermissionError) or time.monotonic() > deadline:
+                raise
+        time.sleep(_RETRY_S)
+
+
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return parse_toml(read_bytes(path, MAX_FILE_BYTES))
+        return parse_toml(_when_free(lambda: read_bytes(path, MAX_FILE_BYTES)))
     except FileError as error:
         if isinstance(error.__cause__, FileNotFoundError):
             return {}
@@ -159,6 +174,6 @@ def _write(path: Path, table: dict[str, Any]) -> None:
             tomli_w.dump(table, file)
             file.flush()
             os.fsync(file.fileno())
-        Path(file.name).replace(path)
+        _when_free(lambda: Path(file.name).replace(path))
     except OSError as error:
         raise ClientError(f"cannot write {path}: {error.strerror}") from error

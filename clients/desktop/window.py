@@ -51,7 +51,8 @@ def listen_to_gamepads(handler: object) -> object | None:
 
     try:
         manager = pyglet.input.ControllerManager()
-    except (OSError, ImportError):  # A container may have no input devices, or no library for them.
+    # A container may have no input devices or no library for them, and an XInput may lack a function.
+    except (OSError, ImportError, AttributeError):
         return None
     manager.set_handler("on_connect", connect)
     for controller in manager.get_controllers():

@@ -1,5 +1,6 @@
 """Keys in the world, on a simulated one: travel, death, signs, slots and what is remembered."""
 
+from clients.desktop.bindings import key
 from clients.desktop.game import Destination
 from clients.desktop.ui.hints import LESSONS, hint
 from clients.python_bot import MAX_CHAT_CHARACTERS
@@ -152,3 +153,14 @@ async def test_a_world_of_the_first_release_is_sent_no_later_command_unasked(tow
     desktop.game.keep_fresh(desktop.ask_map)
     await desktop.run()
     assert [turn.verb.name for turn in desktop.player.turns] == ["MOVE"]
+
+
+async def test_altgr_as_windows_reports_it_types_and_is_no_shortcut(town):
+    desktop = SimulatedDesktop(town("A"))
+    await desktop.press("T")
+    desktop.controls.on_key_press(key.A, 0)
+    desktop.controls.on_text("five ")
+    desktop.controls.on_key_press(key.U, key.MOD_CTRL | key.MOD_ALT)
+    await desktop.type("€")
+    await desktop.until(lambda: "€" in desktop.log)
+    assert "five €" in desktop.log

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -85,6 +86,31 @@ def test_windows_that_save_at_once_lose_no_token(tmp_path):
     with ThreadPoolExecutor(8) as windows:
         list(windows.map(lambda name: Profile(tmp_path).keep_token("tcp://a.test:1", name, name), names))
     assert [name for name in names if not Profile(tmp_path).tokens("tcp://a.test:1", name)] == []
+
+
+def deny(monkeypatch, method, times):
+    """As Windows does while another program has the file open."""
+    usual, denials = getattr(Path, method), iter(range(times))
+
+    def denied(path, *arguments, **options):
+        if next(denials, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        return usual(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, method, denied)
+
+
+@pytest.mark.parametrize("method", ["open", "replace"])
+def test_a_file_in_use_is_waited_for_but_not_for_ever(tmp_path, monkeypatch, method):
+    profile = Profile(tmp_path)
+    profile.keep_token("tcp://a.test:1", "Ada", "first")
+    deny(monkeypatch, method, 3)
+    profile.keep_token("tcp://a.test:1", "Ada", "second")
+    deny(monkeypatch, method, 10**9)
+    with pytest.raises(ClientError, match=r"tokens\.toml.*Access is denied"):
+        profile.keep_token("tcp://a.test:1", "Ada", "third")
+    monkeypatch.undo()
+    assert profile.tokens("tcp://a.test:1", "Ada") == ["second", "first"]
 
 
 def test_a_certificate_that_cannot_be_used_is_named(tmp_path):
