@@ -1,4 +1,4 @@
-"""`make dist`: builds the sdist, builds the wheel from it, and tries the wheel in a clean environment."""
+"""`make dist`: builds the sdist, builds both wheels from it, and tries each in a clean environment."""
 
 import os
 import shutil
@@ -12,6 +12,8 @@ import venv
 import zipfile
 from pathlib import Path
 
+import client_wheel
+
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
 CONSTRAINTS = ROOT / "constraints.txt"
@@ -19,6 +21,9 @@ SETUPTOOLS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setup
 PACKAGES = {pattern.rstrip("*") for pattern in SETUPTOOLS["packages"]["find"]["include"]}
 BUILD_ONLY = (".pyx", ".pxd", ".h")
 WEB_CLIENT = Path("clients/web")
+WEB_SDK_TOOLING = {WEB_CLIENT / "sdk" / name for name in ("package.json", "tsconfig.json", "README.md")}
+GENERATED = WEB_CLIENT / "greed/generated"
+PIP = sys.executable, "-m", "pip"
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> str:
@@ -42,6 +47,19 @@ def compiled_modules(sources: set[Path]) -> set[Path]:
 def is_needed_to_run(path: Path) -> bool:
     is_web_tooling = path.parent == WEB_CLIENT and path.suffix != ".py"
     return path.parts[0] in PACKAGES and path.suffix not in BUILD_ONLY and not is_web_tooling
+
+
+def is_optional(path: Path) -> bool:
+    return path in WEB_SDK_TOOLING or (path.is_relative_to(WEB_CLIENT) and path.suffix == ".ts")
+
+
+def files_in(root: Path, folder: Path = Path()) -> set[Path]:
+    return {path.relative_to(root) for path in (root / folder).rglob("*") if path.is_file()}
+
+
+def files_in_wheel(wheel: Path) -> set[Path]:
+    with zipfile.ZipFile(wheel) as archive:
+        return {Path(name) for name in archive.namelist() if ".dist-info/" not in name}
 
 
 def require_same(archive: Path, found: set[Path], wanted: set[Path]) -> None:
@@ -86,28 +104,45 @@ def lend_build(modules: set[Path], unpacked: Path) -> None:
 
 
 def build_wheel(unpacked: Path) -> Path:
-    sources = {path.relative_to(unpacked) for path in unpacked.rglob("*") if path.is_file()}
+    sources = files_in(unpacked)
     modules = compiled_modules(sources)
     lend_build(modules, unpacked)
-    wheel = build("wheel", unpacked, "*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        found = {Path(name) for name in archive.namelist() if ".dist-info/" not in name}
-    require_same(wheel, found, set(filter(is_needed_to_run, sources)) | modules)
+    wheel = build("wheel", unpacked, "tessera_mmo-*.whl")
+    found = files_in_wheel(wheel)
+    wanted = set(filter(is_needed_to_run, sources)) | modules | files_in(ROOT, GENERATED)
+    require_same(wheel, found, {path for path in wanted if path in found or not is_optional(path)})
+    return wheel
+
+
+def build_client_wheel(unpacked: Path, project: Path) -> Path:
+    wanted = client_wheel.lay_out(unpacked, project)
+    wheel = build("wheel", project, "*-py3-none-any.whl")
+    require_same(wheel, files_in_wheel(wheel), wanted)
     return wheel
 
 
 def try_wheel(wheel: Path, environment: Path) -> None:
     venv.create(environment, symlinks=True)
     python = environment / "bin" / "python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", "-c", CONSTRAINTS, wheel)
+    run(*PIP, "--python", python, "install", "--no-compile", "-c", CONSTRAINTS, wheel)
     print(run(python, ROOT / ".ci" / "try_installed.py", cwd=environment), end="")
+
+
+def try_client_wheel(wheel: Path, scratch: Path) -> None:
+    for_windows = "--platform", "win_amd64", "--only-binary=:all:"
+    run(*PIP, "download", *for_windows, "-c", CONSTRAINTS, "--dest", scratch / "windows", wheel)
+    print("All that it depends on has a wheel for Windows")
+    print(run(sys.executable, "-m", "pytest", "--quiet", ".ci/try_client_wheel.py"), end="")
 
 
 def main() -> None:
     os.environ.pop("PYTHONPATH", None)
     shutil.rmtree(DIST, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix="tessera-dist-") as folder:
-        try_wheel(build_wheel(build_sdist(Path(folder))), Path(folder, "environment"))
+        scratch = Path(folder)
+        unpacked = build_sdist(scratch)
+        try_client_wheel(build_client_wheel(unpacked, scratch / "client"), scratch)
+        try_wheel(build_wheel(unpacked), scratch / "environment")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,19 @@
-"""`tessera play`."""
+"""`tessera play`, which is also `tessera-play`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from protocol.common.cli import path_value, require_extra, subcommand
+from clients.desktop.installation import has_server
+from protocol.common.cli import new_app, path_value, require_extra, run_app, subcommand
 
 
 def require_desktop() -> None:
-    require_extra("play", "the desktop client", "pyglet", "tomli_w")
+    # The client's own wheel has no extras: it depends on these.
+    if has_server():
+        require_extra("play", "the desktop client", "filelock", "pyglet", "tomli_w")
 
 
 @subcommand("play")
@@ -37,3 +41,9 @@ def play(
     from clients.desktop.launch import launch
 
     launch(url, name, screenshot, certificate, invitation or "")
+
+
+def main() -> None:
+    app = new_app()
+    app.command()(play.function)
+    run_app(app, "tessera-play", sys.argv[1:])

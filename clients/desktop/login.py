@@ -6,6 +6,7 @@ import socket
 import ssl
 
 from clients.desktop.errors import ClientError, PasswordNeeded
+from clients.desktop.installation import has_server
 from clients.desktop.preferences import DEFAULT_URL, Profile
 from clients.python_bot import (
     AccountRefused,
@@ -35,9 +36,8 @@ def full_url(text: str) -> str:
 
 
 def _no_world(url: str) -> ClientError:
-    return ClientError(
-        f"no world is running at {url}. Start one with 'make run' or 'tessera up', then try again"
-    )
+    advice = "Start one with 'make run' or 'tessera up'" if has_server() else "Check the address"
+    return ClientError(f"no world is running at {url}. {advice}, then try again")
 
 
 def check_world(url: str) -> None:
@@ -85,7 +85,7 @@ def _explain_failure(url: str, cause: BaseException | None) -> ClientError:
     if isinstance(cause, ssl.SSLCertVerificationError):
         return ClientError(
             f"the certificate of {url} is not trusted: {cause.verify_message.rstrip('.')}. "
-            "If it is private, get it from the world's operator and use 'tessera play --certificate FILE'"
+            "If it is private, get it from the world's operator and start with --certificate FILE"
         )
     if isinstance(cause, WrongPort | ConnectionResetError | ssl.SSLError):
         return ClientError(f"cannot join {url}: {cause}")

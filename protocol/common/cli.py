@@ -1,9 +1,10 @@
-"""What a subcommand of `tessera` is made of, in whichever package it lives."""
+"""What a subcommand of `tessera` is made of, in whichever package it lives, and how a command ends."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, NoReturn
 
 import typer
 
@@ -55,3 +56,37 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
         raise CommandError(
             f"{purpose} needs {' and '.join(missing)}: in Tessera's source folder, pip install '.[{extra}]'"
         )
+
+
+def new_app(callback: Callable[..., None] | None = None) -> typer.Typer:
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, callback=callback)
+
+
+def _print_error(message: str) -> None:
+    print(ERROR_PREFIX + message, file=sys.stderr)
+
+
+def _describe_misuse(error: typer.TyperException, program: str) -> str:
+    command = getattr(getattr(error, "ctx", None), "command_path", program)
+    problem = error.format_message()
+    return f"{problem}{'' if problem.endswith(('.', '?', '?)')) else '.'} See '{command} --help'."
+
+
+def run_app(
+    app: typer.Typer,
+    program: str,
+    arguments: Sequence[str],
+    failures: tuple[type[Exception], ...] = (CommandError,),
+    print_failure: Callable[[str], None] = _print_error,
+) -> NoReturn:
+    """Tells one of the `failures` in one line with status 1, and a misuse with status 2."""
+    try:
+        sys.exit(app(arguments, prog_name=program, standalone_mode=False))
+    except failures as error:
+        message, code = str(error), 1
+    except typer.TyperException as error:
+        message, code = _describe_misuse(error, program), 2
+    except typer.Abort:
+        sys.exit(130)
+    print_failure(" ".join(message.split()))
+    sys.exit(code)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from protocol.common.cli import CommandError, Subcommand
+from protocol.common.cli import CommandError, Subcommand, new_app, run_app
 from shard.errors import SetupError
 from shard.plugins import registry
 from store.errors import StoreError
@@ -72,7 +72,7 @@ def _is_group(subcommand: Subcommand, among: Iterable[tuple[str, ...]]) -> bool:
 
 def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
     subcommands = [] if arguments[:1] == ["--version"] else _find_subcommands(arguments)
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, callback=_root)
+    app = new_app(_root)
     groups: dict[tuple[str, ...], typer.Typer] = {(): app}
 
     def group(words: tuple[str, ...]) -> typer.Typer:
@@ -93,21 +93,6 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
     return app
 
 
-def _describe_misuse(error: typer.TyperException) -> str:
-    command = getattr(getattr(error, "ctx", None), "command_path", "tessera")
-    problem = error.format_message()
-    return f"{problem}{'' if problem.endswith(('.', '?', '?)')) else '.'} See '{command} --help'."
-
-
 def main() -> None:
     arguments = sys.argv[1:] or ["--help"]
-    try:
-        sys.exit(build_app(arguments)(arguments, prog_name="tessera", standalone_mode=False))
-    except (CommandError, SetupError, StoreError) as error:
-        message, code = str(error), 1
-    except typer.TyperException as error:
-        message, code = _describe_misuse(error), 2
-    except typer.Abort:
-        sys.exit(130)
-    print_failure(" ".join(message.split()))
-    sys.exit(code)
+    run_app(build_app(arguments), "tessera", arguments, (CommandError, SetupError, StoreError), print_failure)
