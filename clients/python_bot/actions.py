@@ -10,6 +10,8 @@ from protocol.view import Direction
 
 DirectionName = Literal["north", "east", "south", "west"]
 R = TypeVar("R")
+INVITATION_MARK = "#invite="
+"""What comes before the code in an invitation's link."""
 
 
 class Identified(Protocol):
@@ -215,8 +217,8 @@ class Actions(ABC, Generic[R]):
         return self._submit(Verb.MAKE_INVITATION)
 
     def accept_invitation(self, code: str) -> R:
-        """Join the party of whoever made the code. A newcomer is also taken to them."""
-        return self._submit(Verb.ACCEPT_INVITATION, text=_text(code))
+        """Join the party of whoever made the code or link. A newcomer is also taken to them."""
+        return self._submit(Verb.ACCEPT_INVITATION, text=_text(code.rpartition(INVITATION_MARK)[2]))
 
     def tell_world(self, text: str) -> R:
         return self._submit(Verb.TELL_WORLD, text=_text(text))

@@ -62,7 +62,7 @@ def _keep_host(user_class: Any, own_host: str | None) -> None:
         with contextlib.suppress(ValueError):
             world = plan.parse_urls(environment.host or plan.DEFAULT_URL)[0]
             if own_host or isinstance(user, HttpUser | FastHttpUser):
-                vars(user).setdefault("host", own_host or plan.web_url(world))
+                vars(user).setdefault("host", own_host or world.web_url)
         construct(user, environment)
 
     user_class.__init__ = construct_with_host

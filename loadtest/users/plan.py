@@ -43,12 +43,6 @@ def parse_urls(text: str) -> list[Address]:
     return [Address.parse(url) for url in _parts(text) or [text]]
 
 
-def web_url(address: Address) -> str:
-    """A world's web port is the one after its TCP port."""
-    port = address.port + (address.scheme in ("tcp", "tls"))
-    return Address("https" if address.is_encrypted else "http", address.host, port).url
-
-
 def parse_mix(text: str, kinds: Collection[str] = KINDS) -> dict[str, int]:
     """Such as "fighter=3,trader". A kind with no weight has 1."""
     mix = {}

@@ -70,6 +70,12 @@ class Address:
         return self._root + self.socket_path
 
     @property
+    def web_url(self) -> str:
+        """Without any sub-path. A world's web port is the one after its TCP port."""
+        port = self.port + (self.scheme in ("tcp", "tls"))
+        return Address("https" if self.is_encrypted else "http", self.host, port).url
+
+    @property
     def _root(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{self.scheme}://{host}:{self.port}"

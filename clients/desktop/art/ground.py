@@ -87,6 +87,12 @@ def look_of(row: dict[str, Any]) -> Look:
     return Look(colour, p.mix(colour, p.INK, 0.5), "grit", props)
 
 
+def map_colour(look: Look, surface: str) -> p.Colour:
+    if "house" in look.props:
+        return p.BRICK
+    return p.mix(look.colour, p.INK, 0.35) if surface == "solid" else look.colour
+
+
 def swatch(look: Look) -> Floats:
     """A square of the pattern that tiles without a seam."""
     rng = np.random.default_rng(zlib.crc32(repr(look).encode()))

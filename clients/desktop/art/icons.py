@@ -49,7 +49,19 @@ _SHEETS = {
 SYMBOLS = {
     name: mask for names, sheet in _SHEETS.items() for name, mask in read_sheet(names.split(), sheet).items()
 }
-_BACKS = {"once": p.FERN, "short": p.SEA, "long": p.NAVY, "permanent": p.PLUM}
+MARKERS = read_sheet(
+    ("dot", "goal", "village", "flag", "carrier", "you"),
+    """
+....... ...#... ...#... .#####. #.....# ..###..
+....... ..###.. ..###.. .#####. .#####. .#####.
+..###.. .#####. .#####. .#####. .#.#.#. ###.###
+..###.. ####### ####### .#..... .#####. ##...##
+..###.. .#####. .#####. .#..... .#####. ###.###
+....... ..###.. .##.##. .#..... .#.#.#. .#####.
+....... ...#... .##.##. .#..... #.....# ..###..
+""",
+)
+BADGE_BACKS = {"once": p.FERN, "short": p.SEA, "long": p.NAVY, "permanent": p.PLUM}
 
 
 def filled(mask: Mask, colour: p.Colour) -> Pixels:
@@ -82,15 +94,20 @@ def wreck(colour: p.Colour) -> Pixels:
 
 
 def badge(item: dict[str, Any]) -> Pixels:
-    """Red if it is for enemies, or else coloured by how long it lasts. A mega form has a gold rim."""
-    back = p.mix(p.WINE, p.RED, 0.4) if item["harmful"] else _BACKS.get(item["lasts"], p.IRON)
-    pixels = np.zeros((13, 13, 4), np.uint8)
-    pixels[1:-1] = pixels[:, 1:-1] = opaque(p.INK)
-    pixels[1:-1, 1:-1] = opaque(p.GOLD if item["radius"] else p.mix(back, p.WHITE, 0.35))
-    pixels[2:-1, 2:-1] = pixels[2:-1, 2:-1] if item["radius"] else opaque(p.mix(back, p.INK, 0.35))
-    pixels[2:-2, 2:-2] = opaque(back)
+    pixels = badge_frame(item["harmful"], item["lasts"], bool(item["radius"]))
     symbol = next((SYMBOLS[name] for name in item["effects"] if name in SYMBOLS), SYMBOLS["unknown"])
     pixels[3:-3, 3:-3][symbol] = opaque(p.GOLD if len(item["effects"]) > 1 else p.WHITE)
+    return pixels
+
+
+def badge_frame(is_harmful: bool, lasts: str, is_mega: bool) -> Pixels:
+    """Red if it is for enemies, or else coloured by how long it lasts. A mega form has a gold rim."""
+    back = p.mix(p.WINE, p.RED, 0.4) if is_harmful else BADGE_BACKS.get(lasts, p.IRON)
+    pixels = np.zeros((13, 13, 4), np.uint8)
+    pixels[1:-1] = pixels[:, 1:-1] = opaque(p.INK)
+    pixels[1:-1, 1:-1] = opaque(p.GOLD if is_mega else p.mix(back, p.WHITE, 0.35))
+    pixels[2:-1, 2:-1] = pixels[2:-1, 2:-1] if is_mega else opaque(p.mix(back, p.INK, 0.35))
+    pixels[2:-2, 2:-2] = opaque(back)
     return pixels
 
 

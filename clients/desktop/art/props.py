@@ -94,6 +94,9 @@ SCENERY: dict[str, Model] = {
     + panel((-3, -8, 3), 5, 1, p.CLAY),
     "brink": panel((0, -8.1, LEVEL - 1.5), 16, 1.5, TINT),
 }
+ALIGNED = {"wall", "broken_wall", "works", "chimney", "block", "steel_wall", "wheat", "tent", "sandbags"}
+"""These keep to the grid, and other scenery stands a little askew."""
+LOW = {"bush", "stone", "tuft", "reeds"}
 
 _CHEST = box((0, 0, 0), (12, 8, 5), p.EARTH) + pair(box((4, 0, 0), (2, 8.4, 5.1), p.GOLD))
 _POD = (
@@ -226,7 +229,7 @@ TRIGGERS: dict[str, Model] = {
         for face in box((index * 3.2 - 6.4, 3, 12), (3.2, 11, 3), p.WHITE if index % 2 else TINT, (1, 0.3))
     ],
 }
-_COATS = (p.ORANGE, p.SEA, p.WINE, p.PLUM, p.BRICK, p.NAVY)
+COATS = (p.ORANGE, p.SEA, p.WINE, p.PLUM, p.BRICK, p.NAVY)
 
 OTHERS: dict[str, Model] = {
     "crate": box((0, 0, 0), (10, 8, 4), p.CLAY) + pair(box((4, 0, 0), (2, 8.4, 4.2), p.EARTH)),
@@ -259,4 +262,4 @@ OTHERS: dict[str, Model] = {
 
 def coat_of(trigger: str) -> p.Colour:
     """The colour of a person's clothes or a shop's awning."""
-    return _COATS[zlib.crc32(trigger.encode()) % len(_COATS)]
+    return COATS[zlib.crc32(trigger.encode()) % len(COATS)]

@@ -22,6 +22,8 @@ TILE = 16
 # Paint is a colour, or a number for that much of the owner's tint.
 Paint = Colour | float
 TINT, DARK_TINT = 1.0, 0.62
+# In square sixteenths. The edge of a wing or the mouth of a barrel costs as much to draw as a side.
+SMALLEST_UNIT_SIDE = 8.1
 
 
 class Motion(IntEnum):

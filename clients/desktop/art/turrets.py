@@ -41,13 +41,21 @@ BY_KEY: dict[str, Model] = {
     + pair(box((2.2, 8, 1), (2.4, 10, 2.4), p.SAND) + box((2.2, 13, 0.6), (3.2, 2, 3.2), p.NIGHT)),
     "mortar": placed(BY_CLASS["artillery"], scale=0.8),
 }
-_SHOTS = {
+SHOT_COLOURS = {
     "flame": p.ORANGE,
     "laser": p.VIOLET,
     "tool": p.MINT,
     "flak": p.LIME,
     "missile": p.WHITE,
     "drill": p.FROST,
+}
+# By turret class: how many projectiles, their size, and how high they arc.
+VOLLEYS = {
+    "machine_gun": (3, 0.11, 0.0),
+    "flame": (6, 0.26, 0.0),
+    "flak": (4, 0.13, 0.3),
+    "missile": (5, 0.16, 0.7),
+    "artillery": (1, 0.3, 1.8),
 }
 
 
@@ -56,4 +64,4 @@ def turret(key: str, turret_class: str) -> Model:
 
 
 def shot_colour(turret_class: str) -> p.Colour:
-    return _SHOTS.get(turret_class, p.GOLD)
+    return SHOT_COLOURS.get(turret_class, p.GOLD)

@@ -12,7 +12,7 @@ from pyglet import gl
 
 from clients.desktop.art.models import ModelName, model_named
 from clients.desktop.art.palette import INK
-from clients.desktop.art.shapes import Floats, vertices
+from clients.desktop.art.shapes import SMALLEST_UNIT_SIDE, Floats, vertices
 from clients.desktop.render import gpu, shaders
 from clients.desktop.render.camera import Camera
 from clients.desktop.scene.frame import INSTANCE_FLOATS, Frame
@@ -20,8 +20,6 @@ from clients.desktop.scene.patches import Patch
 
 # How far towards the eye each is drawn, in tiles: a tree must not hide a unit, nor the ground a mark.
 _UNIT_PULL, _MARK_PULL = 0.9, 0.05
-# In square sixteenths. The edge of a wing or the mouth of a barrel costs as much to draw as a side.
-_SMALLEST_UNIT_SIDE = 8.1
 
 
 class Renderer:
@@ -127,7 +125,7 @@ class Renderer:
             first += len(batch)
 
     def _load(self, name: ModelName) -> tuple[int, int]:
-        added = vertices(model_named(name), _SMALLEST_UNIT_SIDE if name[0] in ("base", "turret") else 0)
+        added = vertices(model_named(name), SMALLEST_UNIT_SIDE if name[0] in ("base", "turret") else 0)
         self._spans[name] = len(self._vertices) // 4, len(added) // 4
         self._vertices = np.concatenate([self._vertices, added])
         self._models.vertices.fill(self._vertices)

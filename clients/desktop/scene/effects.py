@@ -10,20 +10,12 @@ from typing import NamedTuple
 
 from clients.desktop.art import palette as p
 from clients.desktop.art.shapes import Point
-from clients.desktop.art.turrets import shot_colour
+from clients.desktop.art.turrets import VOLLEYS, shot_colour
 from clients.desktop.limits import MAX_CAPTIONS, MAX_SPARKS
 from clients.desktop.scene.frame import Frame
 
 CAPTION_S = 1.0
 SHOT_S = 0.14
-# By turret class: how many projectiles, their size, and how high they arc.
-_VOLLEYS = {
-    "machine_gun": (3, 0.11, 0.0),
-    "flame": (6, 0.26, 0.0),
-    "flak": (4, 0.13, 0.3),
-    "missile": (5, 0.16, 0.7),
-    "artillery": (1, 0.3, 1.8),
-}
 
 
 class Spark(NamedTuple):
@@ -79,7 +71,7 @@ class Effects:
                 at = _along(start, offset, step / steps)
                 self._sparks.append(Spark("spark", at, (0, 0, 0), 0, self.now, 0.3, (p.WHITE, colour), 0.2))
             return
-        count, size, arc = _VOLLEYS.get(turret_class, (1, 0.24, 0))
+        count, size, arc = VOLLEYS.get(turret_class, (1, 0.24, 0))
         for index in range(count):
             born = self.now + 0.025 * index
             self._sparks.append(Spark("spark", start, offset, arc, born, SHOT_S, (colour,), size, False))

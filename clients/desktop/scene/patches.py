@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from clients.desktop.art import palette
-from clients.desktop.art.ground import BUILT, SWATCH, Look, look_of, swatch
+from clients.desktop.art import palette, props
+from clients.desktop.art.ground import BUILT, SWATCH, Look, look_of, map_colour, swatch
 from clients.desktop.art.models import ModelName
 from clients.desktop.art.shapes import TILE, Floats, Pixels, Point
 from clients.desktop.art.villages import village_looks
@@ -22,8 +22,6 @@ Grid = NDArray[np.uint8]
 _PIXELS = SIDE * TILE
 _SQUARE = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 _SIDES = ((0, 1), (-1, 0), (0, -1), (1, 0))
-_ALIGNED = {"wall", "broken_wall", "works", "chimney", "block", "steel_wall", "wheat", "tent", "sandbags"}
-_LOW = {"bush", "stone", "tuft", "reeds"}
 # Where one natural tile meets another, each pixel looks this far aside for its kind.
 _RAGGED = np.random.default_rng(1).integers(-2, 3, (2, 87, 87)).repeat(3, 1).repeat(3, 2)[:, :258, :258]
 _ROWS, _COLUMNS = np.mgrid[-1 : _PIXELS + 1, -1 : _PIXELS + 1] + MARGIN * TILE
@@ -56,17 +54,11 @@ class Tileset:
         self.houses = np.array(["house" in look.props for look in self.looks])
         self.map_colours = np.array(
             [
-                (*(255 * each for each in _map_colour(look, row["surface"])), 255)
+                (*(255 * each for each in map_colour(look, row["surface"])), 255)
                 for look, row in zip(self.looks, rows, strict=True)
             ],
             np.uint8,
         )
-
-
-def _map_colour(look: Look, surface: str) -> palette.Colour:
-    if "house" in look.props:
-        return palette.BRICK
-    return palette.mix(look.colour, palette.INK, 0.35) if surface == "solid" else look.colour
 
 
 def build_patch(tileset: Tileset, left: int, top: int, tiles: Grid, levels: Grid) -> Patch:
@@ -128,11 +120,11 @@ def _shade_edge(square: Floats, drop: int) -> None:
 
 
 def _plant(name: str, x: int, y: int, level: int, look: Look, noise: int, square: Floats) -> list[float]:
-    if name in _ALIGNED:
+    if name in props.ALIGNED:
         return _instance((x, y, level), noise % 2 * np.pi, look.colour, rank=0.5)
-    spread = 4 if name in _LOW else 2
+    spread = 4 if name in props.LOW else 2
     east, south = noise % (2 * spread + 1) - spread, (noise >> 4) % (2 * spread + 1) - spread
-    radius = 3 if name in _LOW else 5
+    radius = 3 if name in props.LOW else 5
     for wide, tall in ((radius, radius - 2), (radius - 1, radius - 1)):
         square[max(0, 9 + south - tall) : 9 + south + tall, max(0, 9 + east - wide) : 9 + east + wide] *= 0.86
     rank, scale = 0.1 + 0.03 * (y % 8) + 0.015 * (x % 2), 0.88 + (noise >> 8) % 4 * 0.07

@@ -18,10 +18,6 @@ _ABOUT = (
     "and collect their stores, and they score together in the season."
 )
 _RANKS: dict[int, str] = {rank: rank.name.lower() for rank in Rank}
-_COLOURS = (
-    *(0xEE4747, 0xF58F3B, 0xFBD356, 0xA3C964, 0x5FE39A, 0x3FC1B0),
-    *(0x52BDF5, 0x6C7DF2, 0xC18CF2, 0xF278C3, 0xB08A5E, 0xF6F4EC),
-)
 
 
 class Clan(Menu):
@@ -86,7 +82,7 @@ class ClanForm(Panel):
         self._name = TextField("Name", max_length=MAX_NAME_CHARACTERS)
         self._tag = TextField("Tag", hint="2 to 5 letters, shown beside your names")
         self._form = Form(self._name, self._tag)
-        self._colour = game.view.me.id % len(_COLOURS)
+        self._colour = game.view.me.id % len(p.CLAN_COLOURS)
 
     def is_typing(self) -> bool:
         return True
@@ -102,20 +98,20 @@ class ClanForm(Panel):
         if control == "back":
             game.close(self)
         elif control in ("left", "right"):
-            self._colour = (self._colour + (1 if control == "right" else -1)) % len(_COLOURS)
+            self._colour = (self._colour + (1 if control == "right" else -1)) % len(p.CLAN_COLOURS)
         elif control != "confirm":
             form.move(control)
         elif empty := next((each for each in form.fields if not each.text.strip()), None):
             form.focus = empty
         else:
             name, tag = self._name.text.strip(), self._tag.text.strip()
-            game.send(game.actions.found_clan, name, tag, _COLOURS[self._colour])
+            game.send(game.actions.found_clan, name, tag, p.CLAN_COLOURS[self._colour])
 
     def draw(self, canvas: Canvas) -> None:
         footer = "Tab next   ·   ← → colour   ·   Esc cancel"
         inside = window(canvas, centred(canvas, 270, 94 + 2 * PITCH), "Found a clan", footer=footer)
         y = self._form.draw(canvas, inside.x + 6, inside.y + 4, inside.width - 12)
-        for index, colour in enumerate(_COLOURS):
+        for index, colour in enumerate(p.CLAN_COLOURS):
             swatch = Box(inside.x + 38 + 18 * index, y, 17, 17)
             canvas.fill(*swatch, p.WHITE if index == self._colour else p.NIGHT)
             canvas.fill(*swatch.inset(1), p.INK)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clients.desktop.art import font, icons
+from clients.desktop.art import icons
 from clients.desktop.art import palette as p
 from clients.desktop.game import Game
 from clients.desktop.render.canvas import Box, Canvas
@@ -16,18 +16,6 @@ from clients.desktop.ui.wording import colour_of, duration
 from clients.python_bot import Kind, notices
 from clients.python_bot.navigation import Place, steps
 
-_SHAPES = font.read_sheet(
-    ("dot", "goal", "village", "flag", "carrier", "you"),
-    """
-....... ...#... ...#... .#####. #.....# ..###..
-....... ..###.. ..###.. .#####. .#####. .#####.
-..###.. .#####. .#####. .#####. .#.#.#. ###.###
-..###.. ####### ####### .#..... .#####. ##...##
-..###.. .#####. .#####. .#..... .#####. ###.###
-....... ..###.. .##.##. .#..... .#.#.#. .#####.
-....... ...#... .##.##. .#..... #.....# ..###..
-""",
-)
 # The order of the map's list. Those before the villages stay on the minimap's edge when they are beyond it.
 _GOAL, _CARRIER, _PARTY, _OWN, _VILLAGE, _OTHER = range(6)
 
@@ -80,7 +68,7 @@ def _holding_marker(game: Game, holding: notices.MapHolding) -> Marker:
 def draw_marker(canvas: Canvas, shape: str, colour: p.Colour, x: float, y: float) -> None:
     canvas.picture(
         ("marker", shape, colour),
-        lambda: icons.outlined(icons.filled(np.pad(_SHAPES[shape], 1), colour)),
+        lambda: icons.outlined(icons.filled(np.pad(icons.MARKERS[shape], 1), colour)),
         x,
         y,
     )

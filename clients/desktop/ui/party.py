@@ -11,6 +11,8 @@ from clients.desktop.ui.social import player_menu
 from clients.desktop.ui.widgets import centred, window
 from clients.desktop.ui.wording import duration
 from clients.python_bot import MAX_CHAT_CHARACTERS, MAX_NAME_CHARACTERS, Kind, notices
+from clients.python_bot.actions import INVITATION_MARK
+from protocol.common.streams import Address
 
 _ABOUT = "Members of a party share XP, count as teammates in a fight, and have a chat of their own."
 _ABOUT_CODES = "A newcomer who joins with your invitation starts beside you, and in your party."
@@ -88,8 +90,10 @@ class InvitationPanel(Menu):
 
     def rows(self) -> list[Row]:
         code = self._invitation.code
-        command = shlex.join(("tessera", "play", self.game.url, "--invitation", code))
+        command = shlex.join(("tessera-play", self.game.url, "--invitation", code))
+        link = f"{Address.parse(self.game.url).web_url}/greed{INVITATION_MARK}{code}"
         return [
+            Row("Copy a link for a browser", partial(self._copy, link)),
             Row("Copy the code", partial(self._copy, code)),
             Row("Copy a command that joins with it", partial(self._copy, command)),
         ]
@@ -101,11 +105,11 @@ class InvitationPanel(Menu):
 
     def draw(self, canvas: Canvas) -> None:
         lasts = f"good once, for {duration(self._invitation.expires_s - self.game.world_time_s)}"
-        inside = window(canvas, centred(canvas, 290, 136), "Your invitation", lasts, self.keys_hint())
+        inside = window(canvas, centred(canvas, 290, 150), "Your invitation", lasts, self.keys_hint())
         canvas.text(self._invitation.code, canvas.width // 2, inside.y + 6, p.MINT, "centre", 2)
-        text = "A friend who types it on the join screen starts beside you, and in your party."
+        text = "A friend who joins with it starts beside you, and in your party."
         canvas.paragraph(text, inside.x + 6, inside.y + 32, inside.width - 12, p.SILVER)
-        self.draw_list(canvas, Box(inside.x, inside.bottom - 32, inside.width, 28))
+        self.draw_list(canvas, Box(inside.x, inside.bottom - 46, inside.width, 42))
 
 
 class OnlineList(Menu):

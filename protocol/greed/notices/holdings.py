@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from protocol.greed.notices.play import Thing
+from protocol.greed.notices.play import Id, Thing
 from protocol.open_enums import MAY_GROW
 
 
@@ -60,7 +60,7 @@ class Management:
 class Holding:
     """A site with a flag. It is sent to all who come near one that is held, and when it changes."""
 
-    flag: int
+    flag: Id
     """The flag's id, which is also the `owner` of each unit of the garrison."""
     place: tuple[int, int]
     name: str

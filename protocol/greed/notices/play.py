@@ -1,16 +1,19 @@
 """Notices of things, people, shops, quests and fights."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from protocol.greed import Kind
+
+Id = Annotated[int, "id"]
+"""It may need all 64 bits, which in some languages takes a type of its own."""
 
 
 @dataclass(slots=True)
 class Thing:
     """A carried unit or item. A unit's `cargo` is what it carries in turn."""
 
-    id: int
+    id: Id
     kind: int = Kind.ITEM
     item: str | None = None
     base: str | None = None
@@ -31,7 +34,7 @@ class Thing:
 class Dialogue:
     """What a person, sign or teleporter says. With no choices, it is the end."""
 
-    speaker: int
+    speaker: Id
     name: str
     text: str
     choices: list[str]
@@ -50,10 +53,10 @@ class Ware:
 
 @dataclass(frozen=True)
 class Shop:
-    id: int
+    id: Id
     name: str
     wares: list[Ware]
-    bids: list[tuple[int, int]]
+    bids: list[tuple[Id, int]]
     """The id of each thing in your slots and inventory, and what the shop would pay for it."""
     full: bool
     type: Literal["shop"] = "shop"
@@ -109,7 +112,7 @@ class Offer:
 class Trade:
     state: Literal["asking", "asked", "open", "done", "cancelled"]
     """You are `asking` until the partner, who is `asked`, names you in turn."""
-    partner: int
+    partner: Id
     name: str
     revision: int
     mine: Offer
@@ -136,7 +139,7 @@ class Leaderboard:
 class Forecast:
     """The damage of one blow each way between an inspected unit and one of yours, as things stand."""
 
-    unit: int
+    unit: Id
     deals: int
     takes: int
     volley_deals: int = 0
@@ -156,7 +159,7 @@ class Inspection:
     max_range: int
     vision: int
     carried: int
-    target: int
+    target: Id
     intent: int
     forecasts: list[Forecast]
     """For a unit that is not yours: your mech, your units in view, and those in your slots."""
@@ -189,7 +192,7 @@ class Death:
 class Voice:
     """A boss speaks, as its fight begins and at each new phase."""
 
-    unit: int
+    unit: Id
     name: str
     text: str
     phase: int

@@ -18,11 +18,16 @@ async def test_an_invitation_is_copied_and_entered_and_the_leader_removes_the_fr
     await host.until(lambda: host.panel == "InvitationPanel")
     await host.choose("Copy a command")
     code = host.view.invitation_code.code
-    assert host.clipboard == [f"tessera play tcp://world.test:7777 --invitation {code}"]
+    assert host.clipboard == [f"tessera-play tcp://world.test:7777 --invitation {code}"]
+    await host.choose("Make an invitation")
+    await host.until(lambda: host.panel == "InvitationPanel")
+    await host.choose("Copy a link")
+    link = host.clipboard[-1]
+    assert link == f"http://world.test:7778/greed#invite={host.view.invitation_code.code}"
 
     await friend.press("P")
     await friend.choose("Enter an invitation")
-    await friend.type(code)
+    await friend.type(link)
     await host.until(lambda: "player-B" in host.view.party)
     await friend.choose("player-A")
     assert "Remove from the party" not in [row.label for row in friend.page.rows()]

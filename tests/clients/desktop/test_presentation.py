@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from clients.desktop import sound
-from clients.desktop.art import bases, font, ground, icons, models, palette, props, turrets, villages
+from clients.desktop.art import bases, font, ground, icons, models, palette, props, sounds, turrets, villages
 from clients.desktop.event_log import EventLog
 from clients.desktop.game import Game
 from clients.desktop.prediction import Prediction
@@ -43,7 +43,7 @@ def test_all_shipped_content_has_art_of_its_own(view):
     catalog = view.catalog
     assert {row["key"] for row in catalog["tiles"]} <= ground.BY_KEY.keys()
     assert {row["class"] for row in catalog["bases"]} <= bases.BY_CLASS.keys()
-    assert {row["class"] for row in catalog["turrets"]} <= turrets.BY_CLASS.keys() & sound.SOUNDS.keys()
+    assert {row["class"] for row in catalog["turrets"]} <= turrets.BY_CLASS.keys() & sounds.SOUNDS.keys()
     assert {row["effect"] for row in catalog["triggers"]} <= props.TRIGGERS.keys()
     for table, family in (("bases", bases), ("turrets", turrets)):
         # One row of each class may wear the class's own model, and a rare one wears its common kind's.
@@ -171,12 +171,12 @@ def test_sound_can_be_muted_and_a_failing_driver_only_silences_it(monkeypatch):
     preferences.sound = True
     speaker.play("coin")
     speaker.play("level")
-    assert asked == [sound.SOUNDS["coin"]]
+    assert asked == [sounds.SOUNDS["coin"]]
 
 
 def test_every_sound_is_audible_and_fades_without_a_click():
-    for notes in sound.SOUNDS.values():
-        samples = sound.synthesise(notes)
+    for notes in sounds.SOUNDS.values():
+        samples = sounds.synthesise(notes)
         assert abs(samples).max() > 2000
         assert samples[0] == samples[-1] == 0
 

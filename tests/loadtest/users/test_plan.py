@@ -87,7 +87,7 @@ def test_one_stall_fails_a_run_whose_percentiles_are_good(stalls, limits, breach
     ],
 )
 def test_a_worlds_address_gives_its_web_port(world, web):
-    assert plan.web_url(*plan.parse_urls(world)) == web
+    assert plan.parse_urls(world)[0].web_url == web
 
 
 def test_one_saturated_worker_is_warned_of():
