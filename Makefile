@@ -54,6 +54,7 @@ lint: build $(WEB)/node_modules/installed
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out %.h,$(CORE_SOURCES))
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 -p clients.desktop -p clients.python_bot -p protocol
 	$(BIN)/python -m mypy.stubtest $(subst /,.,$(basename $(shell find core_ext loadtest -name '*.pyi')))
 	npm --prefix $(WEB) --silent run check
 
@@ -62,7 +63,7 @@ dist: build
 
 clean:
 	rm -rf $(VENV) $(WEB)/node_modules build dist *.egg-info
-	rm -f $(GENERATED)
+	rm -rf $(GENERATED) $(WEB)/greed/generated
 	find core_ext loadtest -name '*.so' -delete
 
 # The isolated build reads PIP_CONSTRAINT under an old pip, and PIP_BUILD_CONSTRAINT under a new one.
@@ -82,6 +83,7 @@ $(WEB)/node_modules/installed: $(WEB)/package.json
 	cd $(WEB) && npm install --silent --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-$(VENV)/built: $(VENV)/installed $(CORE_SOURCES) setup.py $(wildcard protocol/*.py protocol/*/*.py)
+$(VENV)/built: $(VENV)/installed $(CORE_SOURCES) setup.py \
+		$(wildcard protocol/*.py protocol/*/*.py clients/desktop/art/*.py $(WEB)/export/*.py)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@

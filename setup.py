@@ -1,6 +1,7 @@
-"""Builds the Cython modules. TESSERA_SANITIZE=1 adds AddressSanitizer and UBSan.
+"""Builds the Cython modules, and exports the art for the browser.
 
-TESSERA_SKIP_CORE=1 leaves them out of an editable install, for `build_ext --inplace` to make afterwards.
+TESSERA_SANITIZE=1 adds AddressSanitizer and UBSan.
+TESSERA_SKIP_CORE=1 leaves both out of an editable install, for `build_ext --inplace` to make afterwards.
 """
 
 import gc
@@ -12,6 +13,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 sys.path.insert(0, str(Path(__file__).parent))
+from clients.web.export import art
 from protocol import headers
 from protocol.greed import headers as greed_headers
 
@@ -58,4 +60,6 @@ def extensions() -> list[Extension]:
 
 
 if __name__ == "__main__":
+    if not SKIP_CORE:
+        art.write()
     setup(ext_modules=[] if SKIP_CORE else extensions(), options={"build_ext": {"parallel": JOBS}})

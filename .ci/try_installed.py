@@ -12,7 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from clients.python_bot import connect, isles
-from clients.web import mounts
+from clients.web import site_files
 
 TESSERA = Path(sys.executable).with_name("tessera")
 LIMIT_S = 180
@@ -25,17 +25,11 @@ def folder_of(package: str, name: str) -> Path:
     return folder
 
 
-def fetch_site(url: str, folders: list[tuple[str, Path]]) -> int:
-    pages = {
-        prefix + path.relative_to(folder).as_posix(): path
-        for prefix, folder in folders
-        for path in folder.rglob("*")
-        if path.is_file()
-    }
-    for name, path in (pages | {"/": pages["/index.html"]}).items():
+def fetch_site(url: str, files: dict[str, Path | bytes]) -> int:
+    for name, source in (files | {"/": files["/index.html"]}).items():
         with _DIRECT.open(f"{url.rstrip('/')}{name}", timeout=LIMIT_S) as response:
-            assert response.read() == path.read_bytes(), name
-    return len(pages)
+            assert response.read() == (source if isinstance(source, bytes) else source.read_bytes()), name
+    return len(files)
 
 
 async def play_greed(url: str) -> None:
@@ -74,11 +68,13 @@ async def try_world(folder: Path) -> None:
     try:
         assert up.stdout is not None
         ready = (await up.stdout.readuntil(b"Ctrl-C")).decode()
-        web_url = printed(r"^Isles.* (http\S+)", ready)
+        web_url = printed(r"^Isles.* (http\S+)/isles", ready)
         await play_greed(printed(r"^ready at (\S+)", ready))
         await play_isles(web_url.replace("http", "ws", 1))
-        served = fetch_site(web_url, mounts([folder_of("clients.web", "isles")]))
-        served += fetch_site(printed(r"^Ops page: (\S+)", ready), [("/", folder_of("tessera.ops", "static"))])
+        site = site_files([folder_of("clients.web", game) for game in ("greed", "isles")])
+        assert "/greed/generated/art.msgpack" in site
+        ops = {f"/{path.name}": path for path in folder_of("tessera.ops", "static").iterdir()}
+        served = fetch_site(web_url, site) + fetch_site(printed(r"^Ops page: (\S+)", ready), {**ops})
     finally:
         if up.returncode is None:
             up.send_signal(signal.SIGTERM)

@@ -17,7 +17,7 @@ DIAGNOSTIC_INTERVAL_S = 60
 
 # A browser's headers are a few hundred bytes, and its cookies for a whole domain a few thousand.
 MAX_REQUEST_BYTES = 16 * 1024
-# On one connection. The whole client is under a hundred files.
+# On one connection. A game's whole page is about a hundred files.
 MAX_REQUESTS = 500
 
 # A login takes a few ticks whatever the load, so this many at once let thousands in each second.

@@ -42,6 +42,7 @@ MAY_IMPORT = {
     "clients.python_bot": ("protocol", "protocol.greed", "protocol.isles"),
     "clients.desktop": ("protocol", "clients.python_bot"),
     "clients.web": (),
+    "clients.web.export": ("protocol", "protocol.greed", "protocol.isles", "clients.desktop"),
     "tessera": (
         *ANY_SHARD,
         "shard.grid",
@@ -62,7 +63,7 @@ KNOW_NO_GAME = (
         "shard/grid/*",
         "shard/rooms/*",
         "shard/admin/*",
-        "clients/web/sdk/**/*",
+        "clients/web/sdk/*",
         "clients/web/common/**/*",
     ),
 )

@@ -72,7 +72,7 @@ class Routes:
         if error is NEEDS_TLS and request.path.startswith("/common/"):
             return site.get(request.path.encode(), request.headers)
         self._adapter.count_refusal(self._permit)
-        if error is NEEDS_TLS and request.path == "/":
+        if error is NEEDS_TLS and site.is_page(request.path.encode()):
             # Only a page of this origin can reach the login keys that were stored before the world had TLS.
             return site.get(MOVING_PAGE, {})._replace(status=HTTPStatus.BAD_REQUEST)
         status = HTTPStatus.BAD_REQUEST if error is NEEDS_TLS else HTTPStatus.SERVICE_UNAVAILABLE

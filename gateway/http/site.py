@@ -2,9 +2,9 @@
 
 import gzip
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from http import HTTPStatus
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from gateway.http import fields
@@ -26,6 +26,7 @@ TYPES = {
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml",
     ".png": "image/png",
+    ".msgpack": "application/vnd.msgpack",
     ".webmanifest": "application/manifest+json",
 }
 
@@ -38,8 +39,8 @@ class Reply(NamedTuple):
 
 class _File(NamedTuple):
     headers: dict[str, str]
-    plain: bytes
     packed: bytes
+    """The only copy, since every browser takes gzip."""
 
 
 def refusal(status: HTTPStatus, reason: str, headers: dict[str, str] | None = None) -> Reply:
@@ -50,24 +51,32 @@ def refusal(status: HTTPStatus, reason: str, headers: dict[str, str] | None = No
 class StaticSite:
     """A request's path is only ever a key, so it cannot reach any other file."""
 
-    def __init__(self, mounts: Iterable[tuple[str, Path]]) -> None:
-        """Each folder is served under a URL prefix that ends with a slash."""
+    def __init__(self, files: Mapping[str, Path | bytes]) -> None:
+        """By URL path. A page is served without its `.html` too, and `/index.html` at `/`."""
         self._files: dict[bytes, _File] = {}
-        found = {
-            prefix + path.relative_to(folder).as_posix(): path
-            for prefix, folder in mounts
-            for path in folder.rglob("*")
-        }
-        for name, path in found.items():
-            if path.suffix in TYPES and path.is_file():
-                data = path.read_bytes()
-                tag = f'W/"{hashlib.sha256(data).hexdigest()[:16]}"'
-                headers = SECURITY_HEADERS | {"Content-Type": TYPES[path.suffix], "ETag": tag}
-                self._files[name.encode()] = _File(headers, data, gzip.compress(data, mtime=0))
+        self._pages: set[bytes] = set()
+        for name, source in files.items():
+            if (suffix := PurePosixPath(name).suffix) not in TYPES:
+                continue
+            data = source if isinstance(source, bytes) else source.read_bytes()
+            tag = f'W/"{hashlib.sha256(data).hexdigest()[:16]}"'
+            headers = SECURITY_HEADERS | {"Content-Type": TYPES[suffix], "ETag": tag}
+            file = self._files[name.encode()] = _File(headers, gzip.compress(data, compresslevel=6, mtime=0))
+            if suffix == ".html" and name.count("/") == 1:
+                page = b"/" if name == "/index.html" else name.removesuffix(suffix).encode()
+                self._files[page] = file
+                self._pages.add(page)
+
+    def is_page(self, path: bytes) -> bool:
+        return path in self._pages
 
     def get(self, path: bytes, headers: Mapping[str, str]) -> Reply:
         """The names of `headers` are in lower case."""
-        file = self._files.get(b"/index.html" if path == b"/" else path)
+        file = self._files.get(path)
+        # As a phone's keyboard or a chat program may leave it. Relative, so that it works under a sub-path.
+        if file is None and (page := path.lower().removesuffix(b"/")) in self._pages - {b"/"}:
+            location = {"Location": ("." if path.count(b"/") == 1 else "..") + page.decode()}
+            return refusal(HTTPStatus.FOUND, "The page is at another address.", location)
         if file is None:
             return refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
         tag = file.headers["ETag"]
@@ -77,4 +86,4 @@ class StaticSite:
             return Reply(HTTPStatus.NOT_MODIFIED, SECURITY_HEADERS | {"ETag": tag}, b"")
         if fields.prefers_gzip(headers):
             return Reply(HTTPStatus.OK, file.headers | {"Content-Encoding": "gzip"}, file.packed)
-        return Reply(HTTPStatus.OK, file.headers, file.plain)
+        return Reply(HTTPStatus.OK, file.headers, gzip.decompress(file.packed))

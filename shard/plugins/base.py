@@ -76,7 +76,9 @@ class GamePlugin(ABC):
     cli_module: str | None = None
     """The name of a module that has its subcommands and admin verbs."""
     web_folder: Path | None = None
-    """Its browser client, served under the folder's name. The first game's `root/` is served at `/`."""
+    """Its browser client, served under the folder's name. Its `root/NAME.html` is its page, at `/NAME`, and
+    its `card.html` leads there from the front page.
+    """
     bots: str | None = None
     """For `up --bots`, as module:function. It is awaited with a URL, a count, a file to keep tokens in,
     and `tessera.servers.bot_enrolment.BotEnrolment.enrol`.

@@ -23,7 +23,9 @@ _LAND = re.compile(r"/land/([0-9]{1,3}),([0-9]{1,3})\.png")
 class Pages:
     def __init__(self, connection: BlockingConnection, monitor: Monitor) -> None:
         self._connection = connection
-        self._site = StaticSite([("/", Path(__file__).with_name("static"))])
+        self._site = StaticSite(
+            {f"/{path.name}": path for path in Path(__file__).with_name("static").iterdir()}
+        )
         self._monitor = monitor
         self._land = installed_games()[monitor.land_game].land_map(connection) if monitor.land_game else None
         self._zones_across = 0.0

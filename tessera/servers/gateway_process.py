@@ -8,7 +8,7 @@ import socket
 from collections.abc import Callable
 from functools import partial
 
-from clients.web import mounts
+from clients.web import site_files
 from gateway.auth.hashing import HashingThread
 from gateway.auth.login_limits import LoginLimits
 from gateway.gateway import Gateway
@@ -118,10 +118,10 @@ def _networks(text: str) -> Networks:
 
 
 def _web_config(settings: Settings, listening: socket.socket, diagnostics: Diagnostics) -> WebConfig:
-    folders = (plugin.web_folder for plugin in reversed(settings.plugins.values()) if plugin.web_folder)
+    folders = [plugin.web_folder for plugin in settings.plugins.values() if plugin.web_folder]
     host, port, *_ = listening.getsockname()
     return WebConfig(
-        StaticSite(mounts(folders)),
+        StaticSite(site_files(folders)),
         set(map(normalize_origin, split_list(settings.web_origins))),
         is_private=is_loopback(host) and not settings.proxies,
         port=port,

@@ -151,6 +151,13 @@ def _program() -> str:
     return shlex.quote(str(program.relative_to(here) if here in program.parents[1:] else program))
 
 
+def _other_devices_text(host: str, scheme: str, port: int) -> str:
+    if is_loopback(host):
+        return "From a phone or another computer: start it with --host 0.0.0.0\n"
+    urls = [sockets.url(scheme, each, port) for each in sockets.own_addresses() if sockets.is_wildcard(host)]
+    return f"From a phone or another computer: open {' or '.join(urls)}\n" if urls else ""
+
+
 def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
     scheme, web_scheme = ("tls", "https") if settings.tls_cert else ("tcp", "http")
     here, program = _local_host(settings.host), _program()
@@ -167,6 +174,7 @@ def _ready_text(settings: Settings, port: int, ops_url: str) -> str:
     return (
         f"ready at {sockets.url(scheme, settings.host, port)}{bots}\n"
         f"{invitations}"
+        f"{_other_devices_text(settings.host, web_scheme, port + 1)}"
         f"Ops page: {ops_url}\n"
         f"Who is here: run {program} status{where}\n"
         "Ctrl-C stops the world."

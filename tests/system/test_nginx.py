@@ -111,9 +111,9 @@ def test_browsers_play_at_the_root_and_under_the_sub_path(nginx):
     with chromium() as browser:
         for port, path in ((nginx.root_port, ""), (nginx.sub_port, SUB_PATH)):
             site, name = f"https://isles.test:{port}{path}", new_name()
-            host = Player(browser, f"{site}/", ignore_https_errors=True).log_in(name)
+            host = Player(browser, f"{site}/isles", ignore_https_errors=True).log_in(name)
             link = host.host("Behind nginx")
-            assert re.fullmatch(rf"{site}/#/m/[a-z2-7]{{16}}", link)
+            assert re.fullmatch(rf"{site}/isles#/m/[a-z2-7]{{16}}", link)
             friend = Player(browser, link, ignore_https_errors=True)
             friend.log_in(new_name()).press("Join this match", "Fallen")
 

@@ -1,6 +1,7 @@
 """Another package adds a game or a command with no edit to Tessera, and a broken one hurts only itself."""
 
 import json
+import re
 import shutil
 import socket
 import time
@@ -79,6 +80,8 @@ def test_a_package_brings_a_game_with_its_setting_verb_page_and_metric(tmp_path,
         assert (outcomes, ada.view["lot"]["price"]) == ([Outcome.DONE, Outcome.DONE, Outcome.ILLEGAL], 7)
         assert world.run("admin", "lots", "--auction-lots", 5).stdout == "1 of 5\n"
         with fetch(world.web_url) as page:
+            assert b'href="auction"' in page.read()
+        with fetch(world.web_url + "auction") as page:
             assert b"Auction house" in page.read()
         assert read_metrics(world.ops_url + "metrics")["auction_open"] == 1
         audit = json.loads(world.run("audit", "--json").stdout)
@@ -90,7 +93,7 @@ def test_a_package_brings_a_game_with_its_setting_verb_page_and_metric(tmp_path,
         shards = {each["id"]: each["game"] for each in world.status()["processes"] if each["game"]}
         assert shards == {"shard-1": "greed", "auction-1": "auction"}
         with fetch(world.web_url) as page:
-            assert b"Isles" in page.read()
+            assert re.findall(rb'<a [^>]*href="(\w+)"', page.read()) == [b"greed", b"isles", b"auction"]
         world.start_shard("--id", "late")
         assert {each["id"]: each["game"] for each in world.status()["processes"]}["late"] == "greed"
         back = AuctionCore(token=ada.token)

@@ -1,10 +1,11 @@
 // What this browser remembers. Where storage is blocked, it lasts until the page closes.
 
+/** The world's address. Every page lies right beneath it. */
+export const ROOT = new URL(".", location.href);
 // Every game's keys have this prefix, under which browsers already hold their logins.
 const PREFIX = "isles.";
 // Worlds under sub-paths of one host share its storage, so each has its path as the prefix instead.
-const FOLDER = new URL(".", location.href).pathname;
-const SCOPE = FOLDER === "/" ? PREFIX : FOLDER;
+const SCOPE = ROOT.pathname === "/" ? PREFIX : ROOT.pathname;
 
 /** @type {Map<string, string | null>} */
 const unsaved = new Map();

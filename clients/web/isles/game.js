@@ -2,11 +2,12 @@
 
 import { login } from "../common/state.js";
 import { writeItem } from "../common/storage.js";
-import { sentence } from "../common/ui/text.js";
+import { count, sentence } from "../common/ui/text.js";
 import { toast } from "../common/ui/toast.js";
 import { notificationSwitch } from "./notifications.js";
-import { followAddress, forgetNavigations, syncAddress } from "./router.js";
-import { applyNotice, isPlaying, leaveMatch, state } from "./state.js";
+import { followAddress, syncAddress } from "./router.js";
+import { makeSession, session } from "./session.js";
+import { isPlaying, noteArrival, state } from "./state.js";
 
 // A line from the operators comes unasked, perhaps while the player looks elsewhere.
 const INFO_MS = 30_000;
@@ -25,28 +26,26 @@ function suggestPassword() {
 /** @type {Game} */
 export const isles = {
   name: "isles",
-  onConnect: forgetNavigations,
-  /** @param {Catalog} catalog */
-  onCatalog(catalog) {
-    state.catalog = catalog;
-  },
-  /** @param {Notice[]} notices */
-  onNotices(notices, isSnapshot, isFirst) {
-    for (const notice of notices) {
-      applyNotice(notice, isSnapshot);
+  makeSession(credentials) {
+    const made = makeSession(credentials);
+    made.on("notice", ({ notice, isSnapshot }) => {
+      noteArrival(notice, isSnapshot);
       if (notice.type === "refusal") toast(sentence(notice.reason));
       if (notice.type === "hall" && notice.message) toast(sentence(notice.message));
       if (notice.type === "info") toast(notice.text, INFO_MS);
-    }
+    });
+    return made;
+  },
+  onUpdate(isSnapshot, isFirst) {
+    Object.assign(state, session?.view);
     suggestPassword();
     if (isFirst && location.hash !== "") followAddress();
     else if (isSnapshot) syncAddress();
   },
   onLeave() {
-    leaveMatch();
-    state.lobby = null;
+    Object.assign(state, { lobby: null, match: null, board: null, plan: null, chat: [] });
   },
   onPlayerChange: () => writeItem("lands", null),
-  matchCount: () => state.lobby?.mine.length,
+  belongings: () => (state.lobby?.mine.length ? count(state.lobby.mine.length, "match", "matches") : ""),
   accountOptions: notificationSwitch,
 };

@@ -2,9 +2,10 @@
 
 import { startLogin } from "../common/account/login.js";
 import { login, subscribe } from "../common/state.js";
+import { showConnection } from "../common/ui/connection.js";
 import { startClocks } from "../common/ui/countdown.js";
 import { closeDialogs } from "../common/ui/dialog.js";
-import { byId, h, patch } from "../common/ui/dom.js";
+import { byId } from "../common/ui/dom.js";
 import { isles } from "./game.js";
 import { matchPage } from "./match/page.js";
 import { announceTurns } from "./notifications.js";
@@ -36,8 +37,7 @@ function render() {
     scrollTo(0, 0);
   }
   shown.page.update();
-  const status = login.connection === "lost" ? "No connection. Trying again…" : login.pause;
-  patch(byId("connection"), status && h("p", h("span.spinner"), status));
+  showConnection();
   announceTurns();
 }
 

@@ -1,8 +1,8 @@
 // Keeps the page's address and the open match in step.
 
-import { sendCommand } from "../common/account/login.js";
 import { login } from "../common/state.js";
 import { toast } from "../common/ui/toast.js";
+import { sendCommand } from "./session.js";
 import { state } from "./state.js";
 
 let pendingNavigations = 0;
@@ -16,7 +16,7 @@ export function matchInAddress() {
   return /^#\/m\/([a-z2-7]{16})$/.exec(location.hash)?.[1] ?? null;
 }
 
-/** Ask for something that takes the player elsewhere. @param {{do: string} & Record<string, unknown>} request */
+/** Ask for something that takes the player elsewhere. @param {IslesRequest} request */
 export async function navigate(request) {
   pendingNavigations += 1;
   const isDone = await sendCommand(request);
@@ -37,9 +37,4 @@ export function followAddress() {
 export function syncAddress() {
   if (!pendingNavigations && login.hasSnapshot)
     history.replaceState(null, "", addressOf(state.match?.id ?? null));
-}
-
-/** Those of a closed connection are never answered. */
-export function forgetNavigations() {
-  pendingNavigations = 0;
 }

@@ -1,51 +1,21 @@
 // What the server has sent of Isles.
 
-import { MAX_CHAT_LINES } from "./limits.js";
+import { IslesView } from "../sdk/isles/index.js";
 
+/** The session's view, which stays up while a new session logs in. */
 export const state = {
-  /** @type {Catalog} */
-  catalog: { game: "isles", queued_commands: 1, races: [], spells: [], artifacts: [], rules: [] },
-  /** @type {Lobby | null} */
-  lobby: null,
+  ...new IslesView(),
   lobbyAt: 0,
-  /** @type {Match | null} */
-  match: null,
   matchAt: 0,
-  /** @type {Board | null} */
-  board: null,
-  /** @type {Plan | null} */
-  plan: null,
-  /** @type {Line[]} */
-  chat: [],
   /** Counts lines as they come, while `chat` keeps only the latest. */
   chatLineCount: 0,
 };
 
-export function leaveMatch() {
-  state.match = state.board = state.plan = null;
-  state.chat = [];
-}
-
 /** @param {Notice} notice @param {boolean} isSnapshot */
-export function applyNotice(notice, isSnapshot) {
-  if (notice.type === "hall") {
-    leaveMatch();
-  } else if (notice.type === "match") {
-    if (notice.id !== state.match?.id) leaveMatch();
-    state.match = notice;
-    state.matchAt = Date.now();
-  } else if (notice.type === "lobby") {
-    state.lobby = notice;
-    state.lobbyAt = Date.now();
-  } else if (notice.type === "chat") {
-    state.chat = [...(isSnapshot ? [] : state.chat), ...notice.lines].slice(-MAX_CHAT_LINES);
-    if (!isSnapshot) state.chatLineCount += notice.lines.length;
-  } else if (notice.type === "board") {
-    state.board = notice;
-    state.plan = null;
-  } else if (notice.type === "plan") {
-    state.plan = notice;
-  }
+export function noteArrival(notice, isSnapshot) {
+  if (notice.type === "match") state.matchAt = Date.now();
+  if (notice.type === "lobby") state.lobbyAt = Date.now();
+  if (notice.type === "chat" && !isSnapshot) state.chatLineCount += notice.lines.length;
 }
 
 /** @param {string | null} key */

@@ -1,58 +1,95 @@
 // Keeps a session connected over a WebSocket until it ends.
 
-import { KEEPALIVE } from "./session.js";
+import { frame } from "./bytes.js";
+import { ClientFrame, HANDSHAKE_TIMEOUT_MS, SILENCE_TIMEOUT_MS } from "./vocabulary.js";
 
-/** @import { Command, Session } from "./session.js" */
+/** @import { Session } from "./session.js" */
 
+/**
+ * @typedef {object} ConnectionOptions
+ * @property {new (url: string) => any} [WebSocket] in place of the global one
+ * @property {() => boolean} [isPrivate] whether a password may be sent, if the address does not tell
+ */
+
+const KEEPALIVE = Uint8Array.from(frame(ClientFrame.KEEPALIVE));
 const KEEPALIVE_MS = 10_000;
-const SILENCE_MS = 50_000;
+// A result takes a few ticks. Without a byte for this long, the device has probably changed its network.
+const ANSWER_MS = 5000;
+const MISSED_KEEPALIVE_MS = 20_000;
 const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 4000;
+const CHECK_MS = 2000;
+const JOIN_MS = 60_000;
+const OPEN = 1;
+const PRIVATE_HOST =
+  /^(localhost|((10|127)\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+|\[(::1|(f[cd]..|fe[89ab].):.*)\])$/;
+
+/** From a world's web address, with any of ws, wss, http and https. @param {string | URL} address */
+export function socketUrl(address) {
+  const url = new URL(address);
+  if (!/^(ws|http)s?:$/.test(url.protocol))
+    throw new TypeError("an address starts with ws://, wss:// or http(s)://");
+  const folder = url.pathname.replace(/\/(ws)?$/, "");
+  return new URL(`${url.protocol.replace("http", "ws")}//${url.host}${folder}/ws`);
+}
 
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
+  #url;
   #session;
-  #onLost;
+  #options;
   #retryMs = FIRST_RETRY_MS;
-  #retry = 0;
+  #answerMs = ANSWER_MS;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
   #receivedAt = 0;
   #sentAt = 0;
-  #timer = setInterval(() => this.#check(), KEEPALIVE_MS / 2);
+  /** Since when the server has owed a result and sent nothing. */
+  #waitedFrom = Number.POSITIVE_INFINITY;
+  #timer = setInterval(() => this.#check(), CHECK_MS);
 
-  /** @param {Session} session @param {() => void} [onLost] */
-  constructor(session, onLost) {
+  /** @param {string | URL} address @param {Session<any>} session @param {ConnectionOptions} options */
+  constructor(address, session, options = {}) {
     this.#session = session;
-    this.#onLost = onLost;
-    this.#connect();
+    this.#options = options;
+    session.on("outgoing", () => this.#flush());
+    session.on("end", () => this.#stop());
+    try {
+      this.#url = socketUrl(address);
+      this.#connect();
+    } catch (error) {
+      this.#stop();
+      throw error;
+    }
   }
 
-  /** @param {Command} request */
-  send(request) {
-    const answer = this.#session.submit(request);
-    this.#flush();
-    return answer;
+  /** Call it when the device wakes. It replaces a connection that has missed a keepalive of the server's. */
+  wake() {
+    if (!this.#socket || Date.now() - this.#receivedAt > MISSED_KEEPALIVE_MS) this.renew();
   }
 
-  /** @param {Record<string, string | null>} request */
-  changeAccount(request) {
-    const answer = this.#session.changeAccount(request);
-    this.#flush();
-    return answer;
-  }
-
-  close() {
-    clearInterval(this.#timer);
-    clearTimeout(this.#retry);
+  /** Replace the connection now, as when the network has changed. Nothing is lost. */
+  renew() {
+    if (this.#session.ended) return;
     this.#drop();
+    this.#session.connectionLost();
+    if (!this.#session.ended) this.#connect();
   }
 
   #connect() {
-    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
+    /** @type {WebSocket} */
+    const socket = new (this.#options.WebSocket ?? WebSocket)(this.#url.href);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.#write(this.#session.hello());
+    socket.onopen = () => {
+      const isKnownPrivate = this.#url.protocol === "wss:" || PRIVATE_HOST.test(this.#url.hostname);
+      this.#session.connectionMade({ isPrivate: isKnownPrivate || Boolean(this.#options.isPrivate?.()) });
+      this.#flush();
+    };
     socket.onmessage = (event) => this.#receive(new Uint8Array(event.data));
     socket.onclose = () => this.#reconnect();
+    // A close follows. Node's `ws` would throw an error that nobody listens for.
+    socket.onerror = () => {};
     this.#socket = socket;
     this.#receivedAt = Date.now();
   }
@@ -60,42 +97,79 @@ export class Connection {
   /** @param {Uint8Array} bytes */
   #receive(bytes) {
     this.#receivedAt = Date.now();
+    if (this.#session.isWaiting) this.#answerMs = ANSWER_MS;
+    this.#waitedFrom = Number.POSITIVE_INFINITY;
     this.#session.receive(bytes);
     if (this.#session.isAttached) this.#retryMs = FIRST_RETRY_MS;
     // A hidden tab's timers may fire once a minute, so the server's keepalives prompt ours too.
-    if (this.#session.hasEnded) this.close();
-    else this.#flush();
+    this.#flush();
   }
 
   #check() {
-    if (this.#socket && Date.now() - this.#receivedAt > SILENCE_MS) this.#reconnect();
+    if (!this.#socket) return;
+    const now = Date.now();
+    const patienceMs = this.#socket.readyState === OPEN ? SILENCE_TIMEOUT_MS : HANDSHAKE_TIMEOUT_MS;
+    const isUnanswered = now - this.#waitedFrom > this.#answerMs;
+    // Or a world that is only slow would have its players reconnect again and again.
+    if (isUnanswered) this.#answerMs *= 2;
+    if (isUnanswered || now - this.#receivedAt > patienceMs) this.#reconnect();
     else this.#flush();
   }
 
   #flush() {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    const bytes = this.#session.outgoing();
-    if (bytes.length) this.#write(bytes);
-    else if (Date.now() - this.#sentAt >= KEEPALIVE_MS) this.#write(KEEPALIVE);
-  }
-
-  /** @param {number[]} bytes */
-  #write(bytes) {
-    this.#socket?.send(new Uint8Array(bytes));
-    this.#sentAt = Date.now();
+    if (this.#socket?.readyState !== OPEN) return;
+    const [bytes, now] = [this.#session.dataToSend(), Date.now()];
+    if (this.#session.isWaiting) this.#waitedFrom = Math.min(this.#waitedFrom, now);
+    if (!bytes.length && now - this.#sentAt < KEEPALIVE_MS) return;
+    this.#socket.send(bytes.length ? bytes : KEEPALIVE);
+    this.#sentAt = now;
   }
 
   #reconnect() {
     this.#drop();
     this.#retry = setTimeout(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
-    this.#onLost?.();
+    this.#session.connectionLost();
+  }
+
+  #stop() {
+    clearInterval(this.#timer);
+    this.#drop();
   }
 
   #drop() {
+    clearTimeout(this.#retry);
+    this.#waitedFrom = Number.POSITIVE_INFINITY;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = null;
+  }
+}
+
+/** @typedef {ConnectionOptions & {timeoutMs?: number}} JoinOptions */
+
+/**
+ * Connect a session, and return it once it is in the world. From then on it reconnects by itself.
+ * @template {Session<any>} S @param {string | URL} address @param {S} session @param {JoinOptions} options
+ */
+export async function join(address, session, { timeoutMs = JOIN_MS, ...options } = {}) {
+  // Node has a WebSocket of its own from release 22.
+  const library = "ws";
+  const Socket = options.WebSocket ?? globalThis.WebSocket ?? (await import(library)).default;
+  new Connection(address, session, { ...options, WebSocket: Socket });
+  const timer = setTimeout(
+    () => session.close("timed_out", "the world has not let this player in"),
+    timeoutMs,
+  );
+  const stop = session.on("lost", () => {
+    if (!session.isLoggedIn) session.close("unreachable", `cannot reach a world at ${socketUrl(address)}`);
+  });
+  try {
+    await session.until(() => true);
+    return session;
+  } finally {
+    clearTimeout(timer);
+    stop();
   }
 }

@@ -1,220 +1,315 @@
-// One login, without I/O: it numbers commands, and resends those that the server has not applied.
+// One login, without I/O: bytes go in and bytes come out.
+//
+// Its owner connects, calls `connectionMade`, passes on what it reads, and sends what `dataToSend` returns.
+// When the connection drops it connects again, unless the session has `ended`. The session then resumes the
+// same login, and resends what the server has not applied.
 
-import { FrameSplitter, frame, Reader, varint } from "./bytes.js";
-import { pack, unpack } from "./msgpack.js";
+import { AccountQueue, makeToken, NEEDS_TLS } from "./account.js";
+import { FrameSplitter, frame, packMap, unpackMap, varint } from "./bytes.js";
+import { CommandQueue } from "./commands.js";
+import { Disconnected, LoginRefused, OutcomeUnknown, ProtocolError, Refused } from "./errors.js";
+import { readOperations } from "./operations.js";
+import {
+  ClientFrame,
+  FIRST_REFUSAL,
+  MAX_CLIENT_FRAME_BYTES,
+  ServerFrame,
+  TRANSIENT_ERRORS,
+  VERSION,
+} from "./vocabulary.js";
 
-const CLIENT = { hello: 1, command: 2, keepalive: 3, account: 5 };
-const SERVER = {
-  welcome: 1,
-  view: 2,
-  bye: 4,
-  snapshot: 5,
-  catalog: 6,
-  status: 7,
-  error: 8,
-  account: 9,
-  countdown: 11,
-};
-const MAGIC = [...new TextEncoder().encode("TSRA"), 1];
-const REQUEST = 1;
-const RESULT = 0x84;
-const NOTICE = 0x87;
-const FIRST_REFUSAL = 64;
-const MAX_FRAME_BYTES = 1024;
-const TRANSIENT_ERRORS = ["timed_out", "too_slow", "full", "stopping", "superseded", "rate_limited"];
-const CUT_OFF = {
-  code: "cut_off",
-  message: "the connection was lost, so this may or may not have been saved",
-};
-
-export const KEEPALIVE = frame(CLIENT.keepalive);
+/** @import { AccountRequest } from "./account.js" */
+/** @import { Reader } from "./bytes.js" */
+/** @import { Operation } from "./operations.js" */
 
 /**
- * @typedef {{name: string, new_token: string, password?: string} | {token: string} | {sign_out: string}} Credentials
- * @typedef {{code: string, message: string}} Failure
- * @typedef {Record<string, unknown>} Command
- * @typedef {object} Listener
- * @property {(name: string, token: string, isGuest: boolean, account: number) => void} [onWelcome]
- * @property {(catalog: any) => void} [onCatalog]
- * @property {(notices: any[], isSnapshot: boolean) => void} [onNotices]
- * @property {(message: string | null) => void} [onPause]
- * @property {(text: string) => void} [onMotd]
- * @property {(message: string) => void} [onCountdown]
- * @property {(code: string, message: string) => void} onEnd
+ * @typedef {object} Login
+ * @property {string} [name] joins as a new guest, or with `password` logs in
+ * @property {string} [password]
+ * @property {string} [token] comes back to an account
+ * @property {string} [newToken] the token to issue for `name`, from `makeToken`
+ * @property {string} [signOut] in place of a login: revokes this token
+ * @property {string} [tag]
+ * @property {"paced" | "strict"} [delivery]
+ *
+ * @typedef {object} SessionEvents
+ * @property {{isFirst: boolean}} welcome
+ * @property {{isSnapshot: boolean}} update the view has changed
+ * @property {null} status `isAttached` or `pause` may have changed
+ * @property {{message: string, closes_in_s: number | null}} countdown
+ * @property {null} lost the connection has dropped, or could not be made
+ * @property {null} outgoing `dataToSend` may have more
+ * @property {Disconnected} end
  */
 
+const MAGIC = [...new TextEncoder().encode("TSRA"), ...varint(VERSION)];
+// Of a command's number and its verb.
+const MAX_HEAD_BYTES = 12;
+
+/** @template [GameEvents={}] */
 export class Session {
-  hasEnded = false;
+  /** As others see it, once logged in. */
+  name = "";
+  /** It brings the account back. */
+  token = "";
+  account = 0;
+  /** Whether the account has no password. */
+  isGuest = true;
+  /** A server of release 0.1.0 does not say. */
+  serverRelease = "";
+  motd = "";
+  /** Whether this connection has had its snapshot. */
   isAttached = false;
-  /** @type {Credentials & {login?: number}} */
-  #credentials;
-  #game;
-  #listener;
+  /** Why the world is paused, while it is. @type {string | null} */
+  pause = null;
+  /** @type {Disconnected | null} */
+  ended = null;
+  /** @protected */
+  commands = new CommandQueue();
+  #changes = new AccountQueue();
+  #events = new EventTarget();
+  /** Listeners hear of a frame once it is applied whole. @type {CustomEvent[]} */
+  #unannounced = [];
   #splitter = new FrameSplitter();
-  /** @type {{payload: number[], settle: (isDone: boolean) => void}[]} */
-  #pending = [];
-  /** Requests about the account. @type {{bytes: number[], settle: (failure: Failure | null) => void}[]} */
-  #changes = [];
-  #lastChangeNumber = 0;
-  #isChangeSent = false;
-  #isChangeRepeated = false;
-  #window = 1;
-  #confirmed = 0;
-  // The first of the pending have the numbers after the confirmed one; fewer may have gone out lately.
-  #numbered = 0;
-  #sent = 0;
+  /** @type {Record<string, string | number | undefined>} */
+  #hello;
+  /** @type {number[]} */
+  #outgoing = [];
+  #isPrivate = true;
 
-  /** @param {string} game @param {Credentials} credentials @param {Listener} listener */
-  constructor(game, credentials, listener) {
-    this.#game = game;
-    this.#credentials = credentials;
-    this.#listener = listener;
+  /** @param {string} game @param {Login} login */
+  constructor(game, { name, password, token, newToken, signOut, tag, delivery }) {
+    if (token !== undefined) this.#hello = { game, token, delivery };
+    else if (signOut !== undefined) this.#hello = { game, sign_out: signOut };
+    else if (name === undefined) throw new TypeError("give a name to join as a new guest, or a token");
+    else this.#hello = { game, name, delivery, password, tag, new_token: newToken ?? makeToken() };
   }
 
-  /** The first bytes of a new connection. */
-  hello() {
-    this.isAttached = false;
-    this.#splitter = new FrameSplitter();
-    // The server knows a repeat by its login and its number.
-    this.#isChangeRepeated ||= this.#isChangeSent;
-    this.#isChangeSent = false;
-    return frame(CLIENT.hello, [...MAGIC, ...pack({ game: this.#game, ...this.#credentials })]);
+  /** Whether there is a login to resume. */
+  get isLoggedIn() {
+    return this.#hello.login !== undefined;
   }
 
-  /** @param {Command} request @returns {Promise<boolean>} whether it was done and saved */
-  submit(request) {
-    if (this.hasEnded) return Promise.resolve(false);
-    return new Promise((settle) => this.#pending.push({ payload: pack(request), settle }));
+  /** Whether the server owes the result of a command. */
+  get isWaiting() {
+    return this.isAttached && this.pause === null && this.commands.isAwaited;
   }
 
-  /** @param {Record<string, string | null>} request @returns {Promise<Failure | null>} null once it is saved */
-  changeAccount(request) {
-    if (this.hasEnded) return Promise.resolve(CUT_OFF);
-    const payload = pack({ number: ++this.#lastChangeNumber, ...request });
-    // One that overflowed its frame would end the login.
-    if (payload.length >= MAX_FRAME_BYTES) {
-      return Promise.resolve({ code: "unfit_password", message: "that password is too long" });
+  /** How many commands this player has had confirmed, over all their logins. */
+  get lastConfirmed() {
+    return this.commands.confirmed;
+  }
+
+  /**
+   * Returns the function that stops listening.
+   * @template {keyof (SessionEvents & GameEvents)} Name
+   * @param {Name} name @param {(detail: (SessionEvents & GameEvents)[Name]) => void} listener
+   */
+  on(name, listener) {
+    const hear = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
+    this.#events.addEventListener(String(name), hear);
+    return () => this.#events.removeEventListener(String(name), hear);
+  }
+
+  /**
+   * Resolves once the session is attached and the condition holds. It is asked after each update.
+   * @template T @param {() => T} condition @returns {Promise<NonNullable<T>>}
+   */
+  async until(condition) {
+    for (;;) {
+      const found = this.isAttached && condition();
+      if (found) return found;
+      if (this.ended) throw this.ended;
+      await new Promise((wake) => this.#events.addEventListener("status", wake, { once: true }));
     }
-    return new Promise((settle) => this.#changes.push({ bytes: frame(CLIENT.account, payload), settle }));
   }
 
-  /** The commands that may go out now. */
-  outgoing() {
-    const bytes = [];
-    while (this.isAttached && this.#sent < Math.min(this.#pending.length, this.#window)) {
-      const { payload } = this.#pending[this.#sent++];
-      this.#numbered = Math.max(this.#numbered, this.#sent);
-      bytes.push(...frame(CLIENT.command, [...varint(this.#confirmed + this.#sent), REQUEST, ...payload]));
-    }
-    if (this.isAttached && this.#changes.length && !this.#isChangeSent) {
-      this.#isChangeSent = true;
-      bytes.push(...this.#changes[0].bytes);
-    }
-    return bytes;
+  /** Add a password, or with the `old` one change it. @param {string} password @param {string} [old] */
+  async setPassword(password, old) {
+    await this.#changeAccount({ action: "set_password", password, old_password: old });
+    this.isGuest = false;
+  }
+
+  /** Make every token of the account useless but this one. */
+  revokeTokens() {
+    return this.#changeAccount({ action: "revoke_tokens" });
+  }
+
+  /** Log out. Without a connection it only ends the session. @returns {Promise<void>} once that is saved */
+  quit() {
+    if (!this.isAttached) this.close();
+    if (this.ended) return Promise.resolve();
+    this.#outgoing.push(...frame(ClientFrame.BYE));
+    this.on("lost", () => this.close());
+    return new Promise((done) => {
+      this.on("end", () => done());
+      this.#announce("outgoing");
+    });
+  }
+
+  /** End the session at once, as if the line had dropped for good. */
+  close(code = "closed", message = "this player has logged out") {
+    this.#end(code, message);
+    this.#announce("status");
+  }
+
+  /** A password is sent only if the connection `isPrivate`: with TLS, or to a loopback or private address. */
+  connectionMade({ isPrivate = true } = {}) {
+    this.#isPrivate = isPrivate;
+    this.#reset();
+    const payload = [...MAGIC, ...packMap(this.#hello)];
+    if (this.#hello.password !== undefined && !isPrivate) this.close(NEEDS_TLS.code, NEEDS_TLS.message);
+    else if (payload.length >= MAX_CLIENT_FRAME_BYTES) this.close("oversized", "that login is too long");
+    else this.#outgoing = frame(ClientFrame.HELLO, payload);
+  }
+
+  connectionLost() {
+    this.#reset();
+    this.emit("lost");
+    this.#announce("status");
+  }
+
+  dataToSend() {
+    const due = this.isAttached
+      ? [...this.commands.outgoing(), ...this.#changes.outgoing(this.#isPrivate)]
+      : [];
+    return Uint8Array.from([...due, ...this.#outgoing.splice(0)]);
   }
 
   /** @param {Uint8Array} bytes */
   receive(bytes) {
     try {
-      for (const reader of this.#splitter.feed(bytes)) this.#handle(reader.byte(), reader);
+      for (const reader of this.#splitter.feed(bytes)) {
+        if (this.ended) return;
+        this.#handle(reader.byte(), reader);
+        this.#announce("status");
+      }
     } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      this.#end("malformed", `The server does not follow the protocol: ${error.message}`);
+      if (!(error instanceof ProtocolError)) throw error;
+      this.#unannounced = [];
+      this.close("malformed", `the server does not follow the Tessera protocol: ${error.message}`);
     }
+  }
+
+  // What a game's session fills in, and what it may call
+
+  /** @protected @param {any} _catalog */
+  takeCatalog(_catalog) {}
+
+  /** @protected @param {Operation[]} _operations @param {boolean} _isSnapshot */
+  apply(_operations, _isSnapshot) {}
+
+  /** Called once the results in those operations are confirmed. @protected */
+  afterApply() {}
+
+  /** @protected @param {number} outcome @param {number} _number */
+  reasonFor(outcome, _number) {
+    return `code ${outcome}`;
+  }
+
+  /** @protected @param {string} name @param {unknown} detail */
+  emit(name, detail = null) {
+    this.#unannounced.push(new CustomEvent(name, { detail }));
+  }
+
+  /** @protected @param {number} verb @param {number[]} bytes @returns {Promise<number>} its outcome, once saved */
+  submit(verb, bytes) {
+    return new Promise((done, fail) => {
+      if (this.ended) throw this.ended;
+      if (bytes.length + MAX_HEAD_BYTES >= MAX_CLIENT_FRAME_BYTES) throw new RangeError("that is too long");
+      /** @param {number} outcome @param {number} number */
+      const confirm = (outcome, number) =>
+        outcome < FIRST_REFUSAL ? done(outcome) : fail(new Refused(outcome, this.reasonFor(outcome, number)));
+      this.commands.add({ verb, bytes, confirm, fail });
+      this.#announce("outgoing");
+    });
+  }
+
+  /** @param {string} name */
+  #announce(name) {
+    this.emit(name);
+    while (this.#unannounced.length) this.#events.dispatchEvent(this.#unannounced.splice(0, 1)[0]);
+  }
+
+  #reset() {
+    this.isAttached = false;
+    this.pause = null;
+    this.#splitter = new FrameSplitter();
+    this.#outgoing = [];
+    this.#changes.connectionLost();
+  }
+
+  /** @param {AccountRequest} request */
+  #changeAccount(request) {
+    if (this.ended) return Promise.reject(this.ended);
+    const answer = this.#changes.add(request);
+    this.#announce("outgoing");
+    return answer;
   }
 
   /** @param {number} type @param {Reader} reader */
   #handle(type, reader) {
-    if (type === SERVER.view) {
-      this.#apply(reader, false);
-    } else if (type === SERVER.snapshot) {
+    const map = () => unpackMap(reader.take(reader.left));
+    if (type === ServerFrame.VIEW) {
+      this.#applyFrame(reader, false);
+    } else if (type === ServerFrame.SNAPSHOT) {
       reader.varint(); // The attachment's number.
-      this.#resume(reader.varint(), reader.wideVarint());
-      this.#apply(reader, true);
-    } else if (type === SERVER.welcome) {
-      const { name, token, login, guest, account, motd } = unpack(reader);
-      this.#credentials = { token, login };
-      this.#listener.onWelcome?.(name, token, guest, account);
-      if (motd) this.#listener.onMotd?.(motd);
-    } else if (type === SERVER.countdown) {
-      this.#listener.onCountdown?.(unpack(reader).message);
-    } else if (type === SERVER.account) {
-      const { code, message } = unpack(reader);
-      this.#settleChange(code === "done" ? null : { code, message });
-    } else if (type === SERVER.bye) {
-      this.#end("closed", "you have logged out");
-    } else if (type === SERVER.catalog) {
-      const catalog = unpack(reader);
-      this.#window = catalog.queued_commands;
-      this.#listener.onCatalog?.(catalog);
-    } else if (type === SERVER.status) {
-      const { paused, message } = unpack(reader);
-      this.#listener.onPause?.(paused ? message : null);
-    } else if (type === SERVER.error) {
-      const { code, message } = unpack(reader);
+      for (const { fail } of this.commands.resume(reader.varint(), reader.wideVarint())) {
+        fail(new OutcomeUnknown("rolled_back", "the world has gone back to an earlier state"));
+      }
+      this.isAttached = true;
+      this.pause = null;
+      this.#applyFrame(reader, true);
+    } else if (type === ServerFrame.WELCOME) {
+      this.#welcome(map());
+    } else if (type === ServerFrame.CATALOG) {
+      const catalog = map();
+      this.commands.window = catalog.queued_commands;
+      this.takeCatalog(catalog);
+    } else if (type === ServerFrame.STATUS) {
+      const { paused, message } = map();
+      this.pause = paused ? message : null;
+    } else if (type === ServerFrame.COUNTDOWN) {
+      this.emit("countdown", map());
+    } else if (type === ServerFrame.ACCOUNT) {
+      this.#changes.answer(map());
+    } else if (type === ServerFrame.BYE) {
+      this.#end("closed", "this player has logged out");
+    } else if (type === ServerFrame.ERROR) {
+      const { code, message } = map();
       this.isAttached = false;
       // A newcomer may face a long wait, and is better told than kept trying.
-      const isRejected = ["rate_limited", "full"].includes(code) && this.#credentials.login === undefined;
+      const isRejected = ["rate_limited", "full"].includes(code) && !this.isLoggedIn;
       if (isRejected || !TRANSIENT_ERRORS.includes(code)) this.#end(code, message);
     }
   }
 
+  /** @param {any} welcome */
+  #welcome({ name, token, login, guest, account, release = "", motd = "" }) {
+    this.emit("welcome", { isFirst: !this.isLoggedIn });
+    this.#hello = { game: this.#hello.game, token, login, delivery: this.#hello.delivery };
+    Object.assign(this, { name, token, account, isGuest: guest, serverRelease: release });
+    this.motd ||= motd;
+  }
+
   /** @param {Reader} reader @param {boolean} isSnapshot */
-  #apply(reader, isSnapshot) {
-    const notices = [];
-    while (reader.left) {
-      const operation = reader.byte();
-      if (operation === NOTICE) notices.push(unpack(new Reader(reader.take(reader.varint()))));
-      else if (operation !== RESULT) throw new RangeError(`unknown operation ${operation}`);
-      else if (reader.varint() === this.#confirmed + 1 && this.#numbered) this.#confirm(reader.byte());
-      else throw new RangeError("a command was confirmed out of sequence");
-    }
-    this.#listener.onNotices?.(notices, isSnapshot);
-  }
-
-  /** @param {number} last @param {bigint} outcomes */
-  #resume(last, outcomes) {
-    if (last >= this.#confirmed && last - this.#confirmed <= this.#numbered) {
-      while (this.#confirmed < last) {
-        this.#confirm(Number((outcomes >> BigInt(8 * (last - this.#confirmed - 1))) & 0xffn));
-      }
-    } else if (this.#numbered) {
-      // A rollback: these were chosen in a world that is gone.
-      this.#dropPending();
-      this.#numbered = 0;
-    }
-    this.#confirmed = last;
-    // The rest go out again but keep their numbers: one that was on its way may be applied meanwhile.
-    this.#sent = 0;
-    this.isAttached = true;
-  }
-
-  /** @param {number} outcome */
-  #confirm(outcome) {
-    this.#pending.shift()?.settle(outcome < FIRST_REFUSAL);
-    this.#confirmed += 1;
-    this.#numbered -= 1;
-    this.#sent = Math.max(0, this.#sent - 1);
-  }
-
-  /** @param {Failure | null} failure */
-  #settleChange(failure) {
-    // The refusal of a repeat says nothing of the first try.
-    const isUnknown = failure && this.#isChangeRepeated && failure.code !== "unfit_password";
-    this.#isChangeSent = this.#isChangeRepeated = false;
-    this.#changes.shift()?.settle(isUnknown ? CUT_OFF : failure);
-  }
-
-  #dropPending() {
-    for (const { settle } of this.#pending.splice(0)) settle(false);
+  #applyFrame(reader, isSnapshot) {
+    const operations = readOperations(reader);
+    this.apply(operations, isSnapshot);
+    for (const each of operations) if (each.op === "result") this.commands.confirm(each.number, each.outcome);
+    this.afterApply();
+    this.emit("update", { isSnapshot });
   }
 
   /** @param {string} code @param {string} message */
   #end(code, message) {
-    this.hasEnded = true;
+    if (this.ended) return;
     this.isAttached = false;
-    this.#dropPending();
-    while (this.#changes.length) this.#settleChange({ code, message });
-    this.#listener.onEnd(code, message);
+    this.pause = null;
+    this.ended = new (this.isLoggedIn ? Disconnected : LoginRefused)(code, message);
+    for (const { fail } of [...this.commands.takeAll(), ...this.#changes.takeAll()]) {
+      fail(new OutcomeUnknown(code, message));
+    }
+    this.emit("end", this.ended);
   }
 }

@@ -14,7 +14,7 @@ from typing import cast
 
 from prometheus_client import CollectorRegistry
 
-from clients.web import mounts
+from clients.web import site_files
 from core_ext.relay.connections import RelayEvent
 from core_ext.relay.relay import Relay
 from gateway.http.routes import WebConfig
@@ -177,7 +177,7 @@ class _FakeTransport(asyncio.Transport):
 @cache
 def _web() -> WebConfig:
     return WebConfig(
-        StaticSite(mounts([Path(str(files("clients.web") / "isles"))])),
+        StaticSite(site_files([Path(str(files("clients.web") / "isles"))])),
         ["https://example.org"],
         is_private=True,
         port=7780,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +34,8 @@ class GreedPlugin(GamePlugin):
     )
     cli_module = "shard.games.greed.tools.cli"
     bots = "clients.python_bot.resident_bots:run_bots"
-    invitation = "GREED: run {program} play {url}"
+    web_folder = Path(__file__).parents[3] / "clients" / "web" / "greed"
+    invitation = "GREED: open {web_url}/greed in a browser, or run {program} play {url}"
     has_land = True
 
     @property

@@ -29,7 +29,7 @@ class IslesPlugin(RoomPlugin):
     title = "Isles"
     settings_model = IslesSettings
     web_folder = Path(__file__).parents[3] / "clients" / "web" / "isles"
-    invitation = "Isles of Drought: open {web_url} in a browser"
+    invitation = "Isles of Drought: open {web_url}/isles in a browser"
     # Its turns take minutes, so where it shares a core it can wait for GREED's ticks.
     niceness = 10
 

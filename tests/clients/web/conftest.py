@@ -23,10 +23,10 @@ def isles(browser, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, isles):
-    """Opens the site on a new device. Nothing may go wrong in its console."""
+    """Opens Isles on a new device. Nothing may go wrong in its console."""
     players = []
 
-    def visit(url=isles.web_url, **options):
+    def visit(url=f"{isles.web_url}isles", **options):
         players.append(Player(browser, url, **options))
         return players[-1]
 

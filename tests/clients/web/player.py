@@ -1,14 +1,15 @@
 """Someone at a browser, who only clicks, taps and types."""
 
 import re
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
 PATIENCE_MS = 45_000
 LAPTOP = {"viewport": {"width": 1280, "height": 760}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
-# Chromium itself logs each connection that fails while a gateway is down.
-LOST_CONNECTION = re.compile(r"WebSocket connection to '.*' failed")
+# Chromium itself logs each connection that fails while a gateway is down, and its own software rendering.
+BROWSERS_OWN = re.compile(r"WebSocket connection to '.*' failed|.*GPU stall due to ReadPixels")
 
 
 class Player:
@@ -21,12 +22,12 @@ class Player:
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("console", self._heard)
         self.page.on("pageerror", lambda error: self.problems.append(error.stack))
-        origin = url.partition("#")[0]
+        origin = urljoin(url, ".")
         self.page.on("request", lambda sent: sent.url.startswith(origin) or self.problems.append(sent.url))
         self.page.goto(url)
 
     def _heard(self, message):
-        if message.type in ("error", "warning") and not LOST_CONNECTION.match(message.text):
+        if message.type in ("error", "warning") and not BROWSERS_OWN.match(message.text):
             self.problems.append(message.text)
 
     def touch(self, locator):

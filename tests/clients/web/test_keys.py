@@ -8,6 +8,7 @@ import socket
 import socketserver
 import threading
 import time
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.slow
 
 def as_release_0_1_0_left_it(url, name, token):
     stored = [{"name": "isles.name", "value": name}, {"name": "isles.token", "value": token}]
-    return {"cookies": [], "origins": [{"origin": url.rstrip("/"), "localStorage": stored}]}
+    return {"cookies": [], "origins": [{"origin": urljoin(url, "/").rstrip("/"), "localStorage": stored}]}
 
 
 def is_playing_as(player, name):
@@ -153,7 +154,7 @@ def test_a_guest_with_a_match_is_warned_and_a_log_out_without_a_connection_is_fi
     player.problems[:] = [each for each in player.problems if "ERR_INTERNET_DISCONNECTED" not in each]
     context.set_offline(False)
     player.page = context.new_page()
-    player.page.goto(isles.web_url)
+    player.page.goto(f"{isles.web_url}isles")
     wait_until(lambda: tokens_of(isles, "Jo") == 0)
     player.sees("Your name")
     expect(player.button("Continue as Jo")).to_have_count(0)
@@ -197,7 +198,7 @@ def balancer(isles):
 )
 def test_a_password_is_taken_only_where_it_stays_private(visit, balancer, host, client, is_allowed):
     balancer.client, balancer.port = client, balancer.plain_port
-    player = visit(f"http://{host}:{balancer.server_address[1]}/", on_phone=True)
+    player = visit(f"http://{host}:{balancer.server_address[1]}/isles", on_phone=True)
     player.press("I have played before")
     expect(player.page.get_by_label("Password", exact=True)).to_be_enabled(enabled=is_allowed, timeout=5000)
     player.press("Start anew", "Play as a guest")
@@ -208,7 +209,7 @@ def test_a_password_is_taken_only_where_it_stays_private(visit, balancer, host, 
 
 def test_guests_follow_their_world_from_http_to_https(visit, isles, balancer, tmp_path):
     balancer.client, balancer.port = "203.0.113.5", balancer.plain_port
-    url = f"http://isles.test:{balancer.server_address[1]}/"
+    url = f"http://isles.test:{balancer.server_address[1]}/isles"
     recent = visit(url, ignore_https_errors=True).log_in("Gus")
     wait_until(lambda: has_cookie_for(recent, token_of(recent)), 10)
     token = token_of(visit().log_in("Hal"))
@@ -226,5 +227,5 @@ def test_guests_follow_their_world_from_http_to_https(visit, isles, balancer, tm
     for player in recent, old:
         player.page.close()
         player.problems[:] = [
-            each for each in player.problems if secure_url not in each and "400" not in each
+            each for each in player.problems if urljoin(secure_url, "/") not in each and "400" not in each
         ]

@@ -61,7 +61,7 @@ def give_first_orders(player):
 def test_two_players_play_a_whole_match(visit, isles):
     ada = visit().log_in("Ada")
     link = ada.host("<i>Dry</i> war", seats="3", size="Large", seed=7, turn_limit=5, undead=False, dice=False)
-    assert re.fullmatch(rf"{isles.web_url}#/m/[a-z2-7]{{16}}", link)
+    assert re.fullmatch(rf"{isles.web_url}isles#/m/[a-z2-7]{{16}}", link)
     assert ada.page.url == link
     ada.sees("Large, random height")
 
@@ -176,9 +176,9 @@ def test_a_guest_wins_a_listed_match_and_is_notified_of_its_turns(visit):
 
 def test_a_login_moves_between_devices_and_the_map_obeys_both(visit, isles):
     laptop = visit(permissions=["clipboard-read", "clipboard-write"]).log_in("Dara")
-    laptop.page.goto(f"{isles.web_url}#/m/{'a' * 16}")
+    laptop.page.goto(f"{isles.web_url}isles#/m/{'a' * 16}")
     expect(laptop.page.locator("#toasts")).to_contain_text("match")
-    expect(laptop.page).to_have_url(f"{isles.web_url}#/")
+    expect(laptop.page).to_have_url(f"{isles.web_url}isles#/")
     laptop.press("Account of Dara", "Copy login key", "Close")
     key = laptop.page.evaluate("() => navigator.clipboard.readText()")
     laptop.host("Alone")
@@ -296,7 +296,7 @@ def test_a_password_moves_an_account_and_shuts_other_devices_out(visit, isles):
 
 def test_a_newcomer_sees_their_place_in_the_queue_and_may_leave_it(visit, isles):
     gateway = isles.start_gateway(program=busy_gateway.PROGRAM)
-    guest = visit(f"http://127.0.0.1:{gateway.port + 1}/", on_phone=True)
+    guest = visit(f"http://127.0.0.1:{gateway.port + 1}/isles", on_phone=True)
     guest.fill({"Your name": "Quentin"})
     guest.press("Play")
     guest.sees("number 1 in the queue")

@@ -3,12 +3,15 @@
 import asyncio
 import gzip
 import http.client
+import re
 import socket
+from urllib.parse import urljoin
 
 import picows
 import pytest
 
 from clients.python_bot import Outcome, Refused, connect, isles
+from clients.web import site_files
 from gateway.http.origins import is_allowed
 from gateway.limits import MAX_REQUEST_BYTES
 from protocol.limits import MAX_WEB_MESSAGE_BYTES
@@ -63,14 +66,30 @@ def test_the_addresses_that_browsers_have_stored_are_served(web, path):
     assert get(web, path)[0] == 200
 
 
-def test_a_world_without_a_browser_game_says_so(tmp_path):
+def test_the_front_page_offers_only_the_games_that_run(tmp_path):
     with LiveWorld(data=tmp_path, games="greed") as world:
-        status, _, page = get(world.up(), "/")
-        assert (status, get(world, "/isles/main.js")[0]) == (200, 404)
-    assert b"no game that plays in a browser" in page
+        page = get(world.up(), "/")[2]
+        statuses = [get(world, path)[0] for path in ("/greed", "/isles", "/isles/main.js")]
+    assert (re.findall(rb'<a [^>]*href="(\w+)"', page), statuses) == ([b"greed"], [200, 404, 404])
 
 
-@pytest.mark.parametrize("path", ["/nothing.js", "/../__init__.py", "/%2e%2e/package.json", "//index.html"])
+def test_a_world_without_a_browser_game_says_so():
+    assert b"no game that plays in a browser" in site_files([])["/index.html"]
+
+
+@pytest.mark.parametrize("path", ["/greed/", "/GREED", "/Greed/"])
+def test_a_page_is_found_as_people_type_it(web, path):
+    status, headers, _ = get(web, path)
+    assert (status, urljoin(f"http://host/world{path}", headers["Location"])) == (
+        302,
+        "http://host/world/greed",
+    )
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/nothing.js", "/../__init__.py", "/%2e%2e/package.json", "//index.html", "//", "/sdk/package.json"],
+)
 def test_no_other_file_is_served(web, path):
     assert get(web, path)[0] == 404
 

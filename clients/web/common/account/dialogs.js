@@ -5,7 +5,7 @@ import { copyField } from "../ui/copy-field.js";
 import { closeDialogs, confirmFirst, openDialog } from "../ui/dialog.js";
 import { h, onSubmit, patch } from "../ui/dom.js";
 import { labelled, NO_TLS_WARNING, passwordInput } from "../ui/fields.js";
-import { count, sentence } from "../ui/text.js";
+import { sentence } from "../ui/text.js";
 import { toast } from "../ui/toast.js";
 import { logOut, setPassword, signOutOthers, switchPlayer } from "./login.js";
 import { keyOf } from "./login-keys.js";
@@ -13,7 +13,7 @@ import { keyOf } from "./login-keys.js";
 /**
  * A form that stays, with all that was typed, until it has worked.
  * @param {{title: string, verb: string, success: string}} words
- * @param {() => Promise<import("../../sdk/session.js").Failure | null>} act @param {Child[]} content
+ * @param {() => Promise<Failure | null>} act @param {Child[]} content
  */
 function openForm({ title, verb, success }, act, ...content) {
   const problem = h("p.problem", { role: "alert" });
@@ -87,28 +87,27 @@ function openSignOutForm() {
 export function confirmLogOut(token) {
   const key = keyOf(token);
   const isHere = token === login.token && login.connection === "online";
-  const matches = isHere ? login.game.matchCount() : undefined;
-  const loss =
-    matches === undefined ? " and its matches" : matches ? ` and ${count(matches, "match", "matches")}` : "";
+  const belongings = isHere ? login.game.belongings() : "";
+  const loss = belongings && ` and ${belongings}`;
   const warning =
     key?.isGuest === false
       ? "You will need your name and password to come back."
       : `This account has no password. You will lose the name ${key?.name ?? login.name}${loss} for good, ` +
-        "and all that it has in other games. Copies of its login key stop working too.";
+        "and all that it has in this world's games. Copies of its login key stop working too.";
   const advice =
     isHere && login.isGuest && login.canSendPassword ? " To lose nothing, add a password first." : "";
   confirmFirst("Log out?", warning + advice, "Log out", () => logOut(token));
 }
 
-/** For the lobby of a guest who has matches to lose. */
+/** For a guest who has something to lose. */
 export function passwordReminder() {
   return (
     login.isGuest &&
-    Boolean(login.game.matchCount()) &&
+    Boolean(login.game.belongings()) &&
     h(
       "section.reminder",
       { key: "reminder", "aria-label": "Keep your account" },
-      h("p", "You are a guest. If this browser's data is cleared, you lose your name and matches."),
+      h("p", "You are a guest. If this browser's data is cleared, you lose your account."),
       login.canSendPassword
         ? h("button", { onclick: openPasswordForm }, "Set a password")
         : h("button", { onclick: openAccount }, "Save your login key"),
@@ -118,7 +117,7 @@ export function passwordReminder() {
 
 function guestChoices() {
   return [
-    h("p.dim", "You are a guest: only this browser has the key to your name and matches."),
+    h("p.dim", "You are a guest: only this browser has the key to your account."),
     login.canSendPassword
       ? h("button.primary", { onclick: openPasswordForm }, "Add a password")
       : h("p.dim", NO_TLS_WARNING),
@@ -137,10 +136,8 @@ function passwordHolderChoices() {
   ];
 }
 
-export function openAccount() {
-  openDialog(
-    login.name,
-    "narrow",
+export function accountChoices() {
+  return [
     login.game.accountOptions(),
     h("h3", "Play on another device"),
     login.isGuest ? guestChoices() : passwordHolderChoices(),
@@ -149,5 +146,9 @@ export function openAccount() {
       h("button", { onclick: switchPlayer }, "Switch player"),
       h("button.danger", { onclick: () => confirmLogOut(login.token) }, "Log out"),
     ),
-  );
+  ];
+}
+
+export function openAccount() {
+  openDialog(login.name, "narrow", accountChoices());
 }

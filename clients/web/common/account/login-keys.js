@@ -9,15 +9,6 @@ import { keysWithPrefix, readItem, writeItem } from "../storage.js";
  * @typedef {{token: string, name: string, status: Status, isGuest: boolean, usedAt: number, account?: number}} Key
  */
 
-const TOKEN_BYTES = 24;
-
-export function makeToken() {
-  const bytes = crypto.getRandomValues(new Uint8Array(TOKEN_BYTES));
-  return btoa(String.fromCharCode(...bytes))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_");
-}
-
 /** @param {string | null} token @returns {Key | undefined} */
 export function keyOf(token) {
   const stored = token && readItem(`key.${token}`);

@@ -1,17 +1,16 @@
-// Logging in and out, and sending a game's commands.
+// Logging in and out, and staying connected.
 
-import { Connection } from "../../sdk/connection.js";
-import { Session } from "../../sdk/session.js";
+import { Connection, makeToken } from "../../sdk/index.js";
 import { changed, login } from "../state.js";
-import { readItem, readTabToken, writeItem, writeTabToken } from "../storage.js";
+import { ROOT, readItem, readTabToken, writeItem, writeTabToken } from "../storage.js";
 import { NO_TLS_WARNING } from "../ui/fields.js";
 import { showMotd } from "../ui/motd.js";
 import { clearToast, toast } from "../ui/toast.js";
 import { syncCookies } from "./cookies.js";
-import { adoptOldToken, allKeys, dropKey, keyOf, makeToken, saveKey, usableKeys } from "./login-keys.js";
+import { adoptOldToken, allKeys, dropKey, keyOf, saveKey, usableKeys } from "./login-keys.js";
 import { discardKey, resumeRevocations } from "./revoke.js";
 
-/** @import { Command, Credentials, Failure } from "../../sdk/session.js" */
+/** @import { Login, Session } from "../../sdk/session.js" */
 
 const DEAD_TOKENS = ["revoked", "deleted"];
 // A countdown comes unasked, perhaps while the player looks elsewhere.
@@ -19,15 +18,10 @@ const COUNTDOWN_MS = 30_000;
 const SIGNED_OUT = { code: "revoked", message: "this device is no longer signed in" };
 const NEEDS_TLS = { code: "needs_tls", message: NO_TLS_WARNING };
 
-/** @type {Connection | null} */
-let connection = null;
+/** @type {{session: Session<object>, connection: Connection, unsubscribe: (() => void)[]} | null} */
+let current = null;
 /** The token of a sign-up that has not been answered. @type {string | null} */
 let signingUp = null;
-
-/** @param {Command} request */
-export function sendCommand(request) {
-  return connection?.send(request) ?? Promise.resolve(false);
-}
 
 /** @param {Partial<typeof login>} changes */
 function update(changes) {
@@ -35,8 +29,14 @@ function update(changes) {
   changed();
 }
 
-/** @param {string} name @param {string} token @param {boolean} isGuest @param {number} account */
-function onWelcome(name, token, isGuest, account) {
+function disconnect() {
+  for (const stop of current?.unsubscribe ?? []) stop();
+  current?.session.close();
+  current = null;
+}
+
+/** @param {Session<object>} session */
+function onWelcome({ name, token, isGuest, account }) {
   signingUp = null;
   // Another tab has logged out, and that has not reached the server yet.
   if (keyOf(token)?.status === "leaving") return queueMicrotask(() => leave(SIGNED_OUT));
@@ -74,8 +74,7 @@ function onEnd(error) {
 
 /** Back to the title page. @param {Failure | null} error */
 export function leave(error = null) {
-  connection?.close();
-  connection = null;
+  disconnect();
   if (signingUp && keyOf(signingUp)?.status === "pending") {
     if (error?.code === "name_taken" || error?.code === "bad_name") dropKey(signingUp);
     else saveKey(signingUp, { status: "cancelled" });
@@ -87,35 +86,31 @@ export function leave(error = null) {
   update({ ...nobody, connection: "out", hasSnapshot: false, pause: null, error });
 }
 
-/** @param {Credentials} credentials @param {(failure: Failure | null) => void} onResult called once */
+/** @param {Login} credentials @param {(failure: Failure | null) => void} onResult called once */
 function connect(credentials, onResult) {
-  connection?.close();
-  login.game.onConnect();
-  let isLoggedIn = false;
-  const session = new Session(login.game.name, credentials, {
-    onNotices(notices, isSnapshot) {
+  disconnect();
+  const session = login.game.makeSession(credentials);
+  const unsubscribe = [
+    session.on("update", ({ isSnapshot }) => {
       const isFirst = isSnapshot && !login.hasSnapshot;
-      update(isSnapshot ? { connection: "online", pause: null, hasSnapshot: true } : {});
-      login.game.onNotices(notices, isSnapshot, isFirst);
-    },
-    onCatalog(catalog) {
-      login.game.onCatalog(catalog);
-      changed();
-    },
-    onPause: (pause) => update({ pause }),
-    onMotd: showMotd,
-    onCountdown: (message) => toast(message, COUNTDOWN_MS),
-    onWelcome(...account) {
-      onWelcome(...account);
-      if (!isLoggedIn) onResult(null);
-      isLoggedIn = true;
-    },
-    onEnd: (code, message) => (isLoggedIn ? onEnd : onResult)({ code, message }),
-  });
-  connection = new Connection(session, () => update({ connection: "lost", pause: null }));
+      update(isSnapshot ? { connection: "online", hasSnapshot: true } : {});
+      login.game.onUpdate(isSnapshot, isFirst);
+    }),
+    session.on("status", () => login.pause !== session.pause && update({ pause: session.pause })),
+    session.on("lost", () => update({ connection: "lost" })),
+    session.on("countdown", ({ message }) => toast(message, COUNTDOWN_MS)),
+    session.on("welcome", ({ isFirst }) => {
+      onWelcome(session);
+      if (isFirst && session.motd) showMotd(session.motd);
+      if (isFirst) onResult(null);
+    }),
+    session.on("end", ({ code, message }) => (session.isLoggedIn ? onEnd : onResult)({ code, message })),
+  ];
+  const connection = new Connection(ROOT, session, { isPrivate: () => login.canSendPassword });
+  current = { session, connection, unsubscribe };
 }
 
-/** @param {Credentials} credentials */
+/** @param {Login} credentials */
 export function logIn(credentials) {
   connect(credentials, (failure) => failure && leave(failure));
   update({ connection: "joining", error: null, hasSnapshot: false });
@@ -132,12 +127,12 @@ export function playAs(name) {
   saveKey(token, { name, status: "pending", usedAt: Date.now() });
   writeTabToken(token);
   signingUp = token;
-  logIn({ name, new_token: token });
+  logIn({ name, newToken: token });
 }
 
 /** @param {string} name @param {string} password */
 export function logInByPassword(name, password) {
-  if (login.canSendPassword) logIn({ name, password, new_token: makeToken() });
+  if (login.canSendPassword) logIn({ name, password, newToken: makeToken() });
   else leave(NEEDS_TLS);
 }
 
@@ -156,6 +151,8 @@ export async function startLogin(game) {
     if (keyOf(login.token)?.status === "leaving") leave(SIGNED_OUT);
     else changed();
   });
+  addEventListener("online", () => current?.connection.renew());
+  document.addEventListener("visibilitychange", () => document.hidden || current?.connection.wake());
   const syncing = syncCookies();
   const pending = allKeys().find(({ status }) => status === "pending");
   const candidates = [keyOf(readTabToken()), keyOf(readItem("token")), pending];
@@ -187,17 +184,19 @@ export function logOut(token) {
   else changed();
 }
 
-/** @param {Record<string, string | null>} request */
+/** @param {(session: Session<object>) => Promise<void>} request @returns {Promise<Failure | null>} */
 async function changeAccount(request) {
-  return connection
-    ? connection.changeAccount(request)
-    : { code: "closed", message: "you are not logged in" };
+  if (!current) return { code: "closed", message: "you are not logged in" };
+  return request(current.session).then(
+    () => null,
+    ({ code, message }) => ({ code, message }),
+  );
 }
 
 /** @param {string} password @param {string | null} old */
 export async function setPassword(password, old) {
   if (!login.canSendPassword) return NEEDS_TLS;
-  const failure = await changeAccount({ action: "set_password", password, old_password: old });
+  const failure = await changeAccount((session) => session.setPassword(password, old ?? undefined));
   // A guest may have been given a password elsewhere since this login.
   if (!failure || failure.code === "wrong_password") {
     saveKey(login.token, { isGuest: false });
@@ -216,9 +215,9 @@ export async function signOutOthers(password) {
   const { name, token } = login;
   /** @type {Failure | null} */
   const refusal = await new Promise((onResult) =>
-    connect({ name, password, new_token: makeToken() }, onResult),
+    connect({ name, password, newToken: makeToken() }, onResult),
   );
-  if (!refusal) return changeAccount({ action: "revoke_tokens" });
+  if (!refusal) return changeAccount((session) => session.revokeTokens());
   connect({ token }, (failure) => failure && onEnd(failure));
   return refusal;
 }

@@ -1,8 +1,8 @@
 // Logging out. A key is revoked on the server before it is dropped here, however long that takes.
 
-import { Connection } from "../../sdk/connection.js";
-import { Session } from "../../sdk/session.js";
+import { Connection, Session } from "../../sdk/index.js";
 import { changed, login } from "../state.js";
+import { ROOT } from "../storage.js";
 import { syncCookies } from "./cookies.js";
 import { allKeys, dropKey, saveKey } from "./login-keys.js";
 
@@ -10,13 +10,13 @@ const RETRY_MS = 15_000;
 
 /** @param {string} token */
 function revoke(token) {
-  /** @param {string} code */
-  async function onEnd(code) {
+  const session = new Session(login.game.name, { signOut: token });
+  session.on("end", async ({ code }) => {
     if (["closed", "bad_token"].includes(code) && (await syncCookies())) dropKey(token);
     else setTimeout(() => revoke(token), RETRY_MS);
     changed();
-  }
-  new Connection(new Session(login.game.name, { sign_out: token }, { onEnd }));
+  });
+  new Connection(ROOT, session);
 }
 
 /** @param {string} token */

@@ -2,6 +2,15 @@ import { h } from "./dom.js";
 import { COMMON_ICONS, lineIcon } from "./icons.js";
 import { toast } from "./toast.js";
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+const ONLY_HERE =
+  "This address works only on this computer. For friends elsewhere, start the server with --host 0.0.0.0 and open it by its network address.";
+
+/** For beside a link to this page. */
+export function loopbackWarning() {
+  return LOOPBACK.test(location.hostname) && h("p.dim", ONLY_HERE);
+}
+
 /** @param {string} label @param {string} text @param {"text" | "password"} type */
 export function copyField(label, text, type = "text") {
   const field = h("input", { readonly: true, value: text, type, "aria-label": label, autocomplete: "off" });

@@ -1,6 +1,6 @@
 // Building and updating elements. A string is always text here, never markup.
 
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit"]);
+const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit", "onpointerdown"]);
 
 /** @param {string} id */
 export function byId(id) {
@@ -61,6 +61,7 @@ function identity(node) {
 
 /** @param {Node} old @param {Node} fresh */
 function update(old, fresh) {
+  if (old === fresh) return;
   if (!(old instanceof Element && fresh instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;

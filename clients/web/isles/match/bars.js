@@ -1,12 +1,12 @@
 // The bar over the map, and the controls beside it.
 
-import { sendCommand } from "../../common/account/login.js";
 import { countdown } from "../../common/ui/countdown.js";
 import { h } from "../../common/ui/dom.js";
 import { iconButton } from "../../common/ui/icons.js";
 import { capital, count } from "../../common/ui/text.js";
 import { lobbyLink } from "../pages/masthead.js";
 import { openRules } from "../pages/rules.js";
+import { sendCommand } from "../session.js";
 import { isMyMove, isPlaying, mySeat, raceOf, state } from "../state.js";
 import { icon } from "../ui/icons.js";
 import { GOODS, goodIcon, goodName } from "../ui/widgets.js";

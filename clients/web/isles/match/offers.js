@@ -1,8 +1,8 @@
 // The orders that the server offers, as buttons that give them and take them back.
 
-import { sendCommand } from "../../common/account/login.js";
 import { h } from "../../common/ui/dom.js";
 import { count, sentence } from "../../common/ui/text.js";
+import { sendCommand } from "../session.js";
 import { state } from "../state.js";
 import { icon, kindIcon } from "../ui/icons.js";
 import { withNames } from "../ui/text.js";
@@ -44,7 +44,7 @@ export function isIdle(army) {
 
 /** @param {Option} option */
 export function toggle({ order, isGiven }) {
-  return sendCommand({ do: isGiven ? "undo" : "order", turn: state.plan?.turn, order });
+  return sendCommand({ do: isGiven ? "undo" : "order", turn: state.plan?.turn ?? 0, order });
 }
 
 /** @param {Forecast} forecast */

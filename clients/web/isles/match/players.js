@@ -1,12 +1,12 @@
 // Who plays and who is ready, the vote on speed, and resigning.
 
-import { sendCommand } from "../../common/account/login.js";
 import { confirmFirst } from "../../common/ui/dialog.js";
 import { h } from "../../common/ui/dom.js";
 import { labelled } from "../../common/ui/fields.js";
 import { duration } from "../../common/ui/text.js";
 import { notificationSwitch } from "../notifications.js";
 import { settingsInWords } from "../pages/settings.js";
+import { sendCommand } from "../session.js";
 import { isPlaying, mySeat, raceOf } from "../state.js";
 import { sideColour } from "../ui/colours.js";
 import { emblem } from "../ui/emblems.js";

@@ -1,6 +1,6 @@
-import { sendCommand } from "../../common/account/login.js";
 import { h, onSubmit, patch } from "../../common/ui/dom.js";
-import { MAX_CHAT_CHARACTERS } from "../limits.js";
+import { MAX_CHAT_CHARACTERS } from "../../sdk/isles/vocabulary.js";
+import { sendCommand } from "../session.js";
 import { state } from "../state.js";
 import { sideColour } from "../ui/colours.js";
 import { icon } from "../ui/icons.js";

@@ -19,7 +19,13 @@ export function lobbyLink() {
 export function masthead() {
   return h(
     "header.masthead",
-    state.match ? lobbyLink() : h("img", { src: "icon.svg", alt: "", width: 36, height: 36 }),
+    state.match
+      ? lobbyLink()
+      : h(
+          "a",
+          { href: "./", title: "All games" },
+          h("img", { src: "icon.svg", alt: "All games", width: 36, height: 36 }),
+        ),
     h("span.logo", "Isles ", h("small", "of"), " Drought"),
     h("button.quiet", { onclick: openRules, "aria-label": "Rules" }, icon("book"), h("span", "Rules")),
     h(

@@ -1,11 +1,11 @@
 // A match before its start, or as it looks to someone who came too late for a seat.
 
-import { sendCommand } from "../../common/account/login.js";
-import { copyField } from "../../common/ui/copy-field.js";
+import { copyField, loopbackWarning } from "../../common/ui/copy-field.js";
 import { confirmFirst, openDialog } from "../../common/ui/dialog.js";
 import { h, patch } from "../../common/ui/dom.js";
 import { iconButton } from "../../common/ui/icons.js";
 import { addressOf } from "../router.js";
+import { sendCommand } from "../session.js";
 import { mySeat, raceOf, state } from "../state.js";
 import { sideColour } from "../ui/colours.js";
 import { emblem } from "../ui/emblems.js";
@@ -17,13 +17,7 @@ import { masthead } from "./masthead.js";
 import { racePicker } from "./races.js";
 import { settingsInWords } from "./settings.js";
 
-/** @import { Command } from "../../sdk/session.js" */
-
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-const ONLY_HERE =
-  "This address works only on this computer. For friends elsewhere, start the server with --host 0.0.0.0 and open it by its network address.";
-
-/** @param {string} verb @param {string | null | undefined} current @param {Command} request */
+/** @param {string} verb @param {string | null | undefined} current @param {{do: "sit"} | import("../../sdk/isles/messages.js").SetComputer} request */
 function chooseRace(verb, current, request) {
   const picker = racePicker(current);
   async function onclick() {
@@ -35,12 +29,12 @@ function chooseRace(verb, current, request) {
 
 /** @param {Match} match @param {Seat} seat @param {number} index */
 function seatActions(match, seat, index) {
-  /** @param {Command} request */
+  /** @param {{do: "sit"} | import("../../sdk/isles/messages.js").SetComputer} request */
   function change(request) {
     const onclick = () => chooseRace("Choose", seat.race, request);
     return h("button", { onclick, "aria-label": `Change race of ${seat.name}` }, "Race");
   }
-  const computer = { do: "computer", seat: index };
+  const computer = /** @type {const} */ ({ do: "computer", seat: index });
   if (index === match.seat) return change({ do: "sit" });
   if (match.seat !== 0) return null;
   if (seat.name === null)
@@ -90,12 +84,7 @@ export function roomPage() {
   const [top, seating, settings] = [h("div"), h("div.stack"), h("div")];
   const chat = chatBox();
   const link = location.origin + location.pathname + addressOf(state.match?.id ?? null);
-  const invitation = h(
-    "section.card",
-    h("h2", "Invite friends"),
-    copyField("Link", link),
-    LOOPBACK.test(location.hostname) && h("p.dim", ONLY_HERE),
-  );
+  const invitation = h("section.card", h("h2", "Invite friends"), copyField("Link", link), loopbackWarning());
   const main = h(
     "main.column.room",
     h("div.stack", h("section.card", seating), invitation),

@@ -5,11 +5,11 @@ const worker = self;
 
 /** @param {string} address */
 async function bringForward(address) {
-  const { scope } = worker.registration;
-  /** @type {any[]} Under a sub-path, the host's other tabs are not the game's. */
+  const page = new URL("isles", worker.registration.scope).href;
+  /** @type {any[]} */
   const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  const tab = tabs.find(({ url }) => new URL(".", url).href === scope);
-  if (!tab) return worker.clients.openWindow(new URL(address, scope).href);
+  const tab = tabs.find(({ url }) => url.split(/[?#]/)[0] === page);
+  if (!tab) return worker.clients.openWindow(page + address);
   tab.postMessage(address);
   return tab.focus();
 }

@@ -1,0 +1,1 @@
+"""What the browser clients take from the Python side, so that each fact has one source."""
