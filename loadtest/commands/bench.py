@@ -8,7 +8,7 @@ from typing import Any
 
 from clients.desktop.cli import require_desktop
 from loadtest.bench import suite
-from loadtest.bench.options import WINDOW_S, Options
+from loadtest.bench.options import WINDOW_S, Options, Results
 from loadtest.bench.targets import judge
 from loadtest.bench.workloads.registry import WORKLOADS, measure
 from loadtest.bench.worst.run import run_worst
@@ -27,11 +27,10 @@ def run_bench(name: str | None, given: Mapping[str, Any], as_json: bool) -> None
         _refuse_other_flags(given, SUITE_OPTIONS, "the suite; name a workload")
         _run_suite(given, as_json)
     elif name == "draw":
-        _refuse_other_flags(given, {"seconds"}, name)
-        require_desktop()
-        from loadtest.bench.workloads.draw import run_drawing
-
-        show(run_drawing(given.get("seconds", WINDOW_S)), as_json, print_drawing)
+        _refuse_other_flags(given, {"seconds", "browser"}, name)
+        show(
+            _run_drawing(given.get("seconds", WINDOW_S), given.get("browser", False)), as_json, print_drawing
+        )
     elif name == "worst":
         _refuse_other_flags(given, {"runs"}, name)
         show(run_worst(given.get("runs", suite.DEFAULT_RUNS), progress(quiet=as_json)), as_json, print_worst)
@@ -45,6 +44,20 @@ def run_bench(name: str | None, given: Mapping[str, Any], as_json: bool) -> None
 def _refuse_other_flags(given: Mapping[str, Any], allowed: Set[str], what: str) -> None:
     if others := sorted(given.keys() - allowed):
         raise CommandError(f"--{others[0].replace('_', '-')} does not apply to {what}")
+
+
+def _run_drawing(seconds: float, in_browser: bool) -> Results:
+    require_desktop()
+    if in_browser:
+        require_extra("dev", "--browser", "playwright")
+    from loadtest.bench.workloads.draw import run_drawing
+
+    results = run_drawing(seconds)
+    if in_browser:
+        from loadtest.bench.workloads.draw_browser import run_in_browser
+
+        results["browser"] = run_in_browser(seconds, (results["width"], results["height"]))
+    return results
 
 
 def _run_suite(given: Mapping[str, Any], as_json: bool) -> None:

@@ -134,13 +134,23 @@ def _conditions(results: Results) -> list[str]:
 
 
 def print_drawing(results: Results) -> None:
+    _print_frame_rates(
+        "draw: {units} units, {width}x{height}, {renderer}".format_map(results), results["views"]
+    )
+    if browser := results.get("browser"):
+        _print_frame_rates("Chromium {version}, {renderer}".format_map(browser), browser["views"])
+        paused = max(each["paused_cpu_share"] for each in browser["views"].values())
+        plain_console().print(f"While time is paused, the whole browser takes {paused:.1%} of a core.")
+
+
+def _print_frame_rates(title: str, views: Results) -> None:
     table = plain_table(
         "View", "Frames a second", "Median frame, ms", "p99 frame, ms", "Fewest units on screen"
     )
-    for view, each in results["views"].items():
+    for view, each in views.items():
         rates = (f"{each[key]:.1f}" for key in ("fps", "frame_p50_ms", "frame_p99_ms"))
         table.add_row(view, *rates, str(each["units_on_screen"]))
-    plain_console().print("draw: {units} units, {width}x{height}, {renderer}".format_map(results), table)
+    plain_console().print(title, table)
 
 
 def print_worst(results: Results) -> None:

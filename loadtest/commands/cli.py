@@ -120,6 +120,7 @@ def bench(
     only: Annotated[list[str] | None, _flag("CASES", "Suite: the cases to run, between commas")] = None,
     scale: Annotated[float | None, _flag("SHARE", "Suite: try it with this share of the players")] = None,
     plot: Annotated[Path | None, _path_flag("FILE", "Suite: draw cost and latency against players")] = None,
+    browser: Annotated[bool | None, typer.Option("--browser", help="For draw: then in Chromium too")] = None,
     as_json: Json = False,
 ) -> None:
     """Measure throwaway worlds under load, beside their peers and against their targets."""

@@ -48,15 +48,20 @@ def _models() -> Iterator[tuple[str, Model]]:
 
 
 def _geometry() -> dict[str, object]:
-    """Models share their faces, since most of a house is like that of another."""
-    faces: dict[bytes, int] = {}
+    """A model lists each face's shape and paint, which it shares with others: houses differ little."""
+    shapes: dict[bytes, int] = {}
+    paints: dict[bytes, int] = {}
     models = {}
     for name, model in _models():
         rows = vertices(model, SMALLEST_UNIT_SIDE * name.startswith(("base", "turret"))).reshape(-1, 4, 11)
-        numbers = np.hstack([rows[..., :3].reshape(-1, 12) * STEPS, rows[:, 0, 6:9] * 255, rows[:, 0, 9:]])
-        indices = [faces.setdefault(face.tobytes(), len(faces)) for face in numbers.round().astype("<i2")]
-        models[name] = np.array(indices, "<u2").tobytes()
-    return {"faces": b"".join(faces), "models": models}
+        corners = (rows[..., :3] * STEPS).round().astype("<i2")
+        looks = (rows[:, 0, 6:] * (255, 255, 255, 1, 1)).round().astype("<i2")
+        faces = [
+            (shapes.setdefault(shape.tobytes(), len(shapes)), paints.setdefault(look.tobytes(), len(paints)))
+            for shape, look in zip(corners, looks, strict=True)
+        ]
+        models[name] = np.array(faces, "<u2").tobytes()
+    return {"shapes": b"".join(shapes), "paints": b"".join(paints), "models": models}
 
 
 def _look(look: ground.Look) -> dict[str, object]:

@@ -210,7 +210,7 @@ export class Game {
   /** @param {Destination} destination */
   travelTo(destination) {
     this.close();
-    [this.destination, this.interrupted] = [destination, null];
+    [this.destination, this.interrupted, this.toast] = [destination, null, null];
     this.changed();
   }
 

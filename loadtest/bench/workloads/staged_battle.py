@@ -31,7 +31,8 @@ class StagedBattle(Actions[Command]):
         x, y = (a + b for a, b in zip(self.land.start_for(1), offset, strict=True))
         view._set_catalog(encode_catalog(content, _SIZE, 100))
         around = product(*(range(at // PATCH_SIZE - 1, at // PATCH_SIZE + 2) for at in (x, y)))
-        view._apply([*(self._terrain(*patch) for patch in around), wire.Enter(0, 1, x, y, {})])
+        self.terrain = [self._terrain(*patch) for patch in around]
+        view._apply([*self.terrain, wire.Enter(0, 1, x, y, {})])
         self._field = set(product(range(x - _ACROSS, x + _ACROSS + 1), range(y - _DOWN, y + _DOWN + 1)))
         places = rng.sample(sorted(self._field - {(x, y)}), units - 1)
         view.entities |= {number: Entity(number, *place) for number, place in enumerate(places, 2)}

@@ -2,6 +2,9 @@
 
 const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit", "onpointerdown"]);
 
+/** @type {WeakSet<Node>} */
+const standIns = new WeakSet();
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
@@ -54,6 +57,18 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/**
+ * For an element that lives on through each `patch` of its parents. Made a child again, it would leave the
+ * page for a moment, and lose its focus and its pointer.
+ * @param {HTMLElement} element
+ */
+export function kept(element) {
+  if (!element.isConnected) return element;
+  const standIn = element.cloneNode();
+  standIns.add(standIn);
+  return standIn;
+}
+
 /** @param {Node} node */
 function identity(node) {
   return node instanceof Element ? `${node.tagName} ${node.getAttribute("data-key")}` : "text";
@@ -61,7 +76,7 @@ function identity(node) {
 
 /** @param {Node} old @param {Node} fresh */
 function update(old, fresh) {
-  if (old === fresh) return;
+  if (old === fresh || standIns.has(fresh)) return;
   if (!(old instanceof Element && fresh instanceof Element)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;

@@ -19,7 +19,8 @@ import { unpackMap } from "../../sdk/bytes.js";
  * @property {number} level the height of a level of terrain, likewise
  * @property {number} swatch
  * @property {number} steps
- * @property {Uint8Array} faces
+ * @property {Uint8Array} shapes
+ * @property {Uint8Array} paints
  * @property {Record<string, Uint8Array>} models
  * @property {Record<string, [deck: number, altitude: number, turretScale: number]>} chassis
  * @property {Look[]} looks

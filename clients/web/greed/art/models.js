@@ -14,7 +14,8 @@ import { art } from "./art.js";
 export const [COLOUR, IS_TINTED, MOTION, NORMAL, FACE] = [12, 15, 16, 17, 20];
 export const ROTOR = 2;
 
-const stored = new Int16Array(art.faces.slice().buffer);
+const [shapes, paints] = [art.shapes, art.paints].map((bytes) => new Int16Array(bytes.slice().buffer));
+const PAINT = NORMAL - COLOUR;
 /** @type {Map<string, Model>} */
 const models = new Map();
 /** @type {Map<string, import("./art.js").Colour>} */
@@ -24,15 +25,20 @@ const coats = new Map();
 export function modelNamed(name) {
   let model = models.get(name);
   if (!model) {
-    model = Float32Array.from([...new Uint16Array(art.models[name].slice().buffer)].flatMap(readFace));
+    const pairs = [...new Uint16Array(art.models[name].slice().buffer)];
+    model = Float32Array.from(pairs.flatMap((shape, at) => (at % 2 ? [] : readFace(shape, pairs[at + 1]))));
     models.set(name, model);
   }
   return model;
 }
 
-/** @param {number} index */
-function readFace(index) {
-  const face = [...stored.subarray(index * NORMAL, (index + 1) * NORMAL)].map((number, at) =>
+/** @param {number} shape @param {number} paint */
+function readFace(shape, paint) {
+  const stored = [
+    ...shapes.subarray(shape * COLOUR, (shape + 1) * COLOUR),
+    ...paints.subarray(paint * PAINT, (paint + 1) * PAINT),
+  ];
+  const face = stored.map((number, at) =>
     at < COLOUR ? number / art.steps : at < IS_TINTED ? number / 255 : number,
   );
   const [one, other] = [0, 3].map((from) =>

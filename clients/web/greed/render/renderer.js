@@ -56,7 +56,7 @@ export class Renderer {
   constructor(canvas) {
     const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
     if (!context) throw new Error("GREED needs WebGL 2, which this browser lacks or has turned off");
-    this.#renderer = new three.WebGLRenderer({ canvas, context });
+    this.#renderer = new three.WebGLRenderer({ canvas, context, premultipliedAlpha: false });
     this.#renderer.outputColorSpace = three.LinearSRGBColorSpace;
     const cover = new three.BufferGeometry();
     cover.setAttribute(

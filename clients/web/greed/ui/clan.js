@@ -1,6 +1,6 @@
 // The clan's page, and the form that founds one.
 
-import { h } from "../../common/ui/dom.js";
+import { h, kept } from "../../common/ui/dom.js";
 import { labelled } from "../../common/ui/fields.js";
 import { Rank } from "../../sdk/greed/index.js";
 import { art, legible, P } from "../art/art.js";
@@ -126,6 +126,6 @@ function clanForm(game) {
     kind: "popup form",
     title: "Found a clan",
     isOpen: () => !game.view.clan.name,
-    render: () => form,
+    render: () => kept(form),
   };
 }

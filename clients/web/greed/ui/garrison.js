@@ -4,7 +4,7 @@ import { distinct, isSame, Kind, Mobility, occupied, placeOf, priceOf, ring } fr
 import { P } from "../art/art.js";
 import { play } from "../art/speaker.js";
 import { nearestTo, tilePicker } from "./tile-picker.js";
-import { stacked } from "./wording.js";
+import { nameOf, stacked } from "./wording.js";
 
 /** @import { Holding, Management, Thing } from "../../sdk/greed/notices.js" */
 /** @import { Place } from "../../sdk/greed/places.js" */
@@ -113,13 +113,15 @@ export function postPicker(garrison, unit, start) {
     const next = waiting.shift();
     if (!next) return;
     unanswered += 1;
-    if (await garrison.post(next, place)) play("deploy", 0.6);
+    if (await garrison.post(next, snap(place))) play("deploy", 0.6);
     else waiting.unshift(next);
     unanswered -= 1;
     game.changed();
   }
+  /** A finger is wider than a tile. @param {Place | null} place */
+  const snap = (place) => (place && game.isTouch && nearestTo(garrison.freeTiles(unit), place)) || place;
   const first = start ?? nearestTo(garrison.freeTiles(unit), holding.place) ?? holding.place;
-  const panel = tilePicker(game, `Post the ${game.view.label(unit)}`, first, post, {
+  const panel = tilePicker(game, `Post the ${nameOf(game.view, unit)}`, first, post, {
     verb: "Post",
     staysOpen: true,
     instead: garrison.canReserve(unit) ? { label: "Reserve", act: () => post(null) } : undefined,

@@ -1,9 +1,9 @@
 // What is always on the screen: the mech's state, the slots, the minimap, the quest and the log.
 
-import { h, patch } from "../../common/ui/dom.js";
+import { h, kept, patch } from "../../common/ui/dom.js";
 import { lineIcon } from "../../common/ui/icons.js";
 import { capital } from "../../common/ui/text.js";
-import { placeOf } from "../../sdk/greed/index.js";
+import { closeEnemies, placeOf } from "../../sdk/greed/index.js";
 import { P } from "../art/art.js";
 import { badge, paintPictures, pictureElement } from "../art/pictures.js";
 import { ARROWS, keyName } from "../input/bindings.js";
@@ -67,7 +67,8 @@ export class Hud {
   /** @returns {Area} */
   clearArea() {
     const { left, top, right, bottom } = this.#clear.getBoundingClientRect();
-    return { left, top, right, bottom };
+    const news = this.element.querySelector(".news")?.getBoundingClientRect().bottom ?? 0;
+    return { left, top: Math.min(Math.max(top, news), (top + bottom) / 2), right, bottom };
   }
 
   /** Returns whether it will change by itself. */
@@ -195,12 +196,12 @@ export class Hud {
       h(
         "span.spread",
         h("span.place", prediction.place.join(", ")),
-        h("span", `N${"↑←↓→"[scene.camera.up]}`),
+        scene.camera.up > 0 && h("span", `N${"↑←↓→"[scene.camera.up]}`),
       ),
       h("span", { style: tone(colour) }, label),
     );
     box.setAttribute("aria-label", "Map");
-    return [this.#minimap.canvas, box];
+    return [kept(this.#minimap.canvas), box];
   }
 
   #banner() {
@@ -236,7 +237,7 @@ export class Hud {
     );
   }
 
-  /** Those that could do nothing are left out. @param {boolean} hasPad */
+  /** From the corner outwards. Those that could do nothing are left out. @param {boolean} hasPad */
   #buttons(hasPad) {
     const game = this.#game;
     const { view, isTouch, destination } = game;
@@ -259,13 +260,13 @@ export class Hud {
         ? "party"
         : game.clanInvitations.length && !view.clan.name && "clan";
     return [
-      asked ? button(asked, "Answer", "primary") : null,
-      view.army.length > 0 && !game.scene.fight.length && button("recall", "Recall"),
-      (destination || game.nextDestination) && button("travel", destination ? "Stop" : "Travel"),
-      isTouch && !hasPad && button("wait", "Wait"),
-      !isTouch && button("orders", "Orders"),
-      button("chat", "Chat"),
       button("back", "Menu"),
+      button("chat", "Chat"),
+      !isTouch && button("orders", "Orders"),
+      isTouch && !hasPad && button("wait", "Wait"),
+      (destination || game.nextDestination) && button("travel", destination ? "Stop" : "Travel"),
+      view.army.length > 0 && !closeEnemies(view).length && button("recall", "Recall"),
+      asked ? button(asked, "Answer", "primary") : null,
     ];
   }
 
@@ -280,7 +281,7 @@ export class Hud {
     if (!subject) return null;
     const [x, y] =
       entity && !slot ? camera.project(...game.scene.ground(entity.x, entity.y)) : [0, camera.height];
-    const side = `${x > 0.62 * camera.width ? "left" : "right"} ${y < (camera.area.top + camera.area.bottom) / 2 ? "low" : "high"}`;
+    const side = `${x > (camera.area.left + camera.area.right) / 2 + camera.tilePixels / 2 ? "left" : "right"} ${y < (camera.area.top + camera.area.bottom) / 2 ? "low" : "high"}`;
     return h(
       "aside.box.inspector",
       { key: "inspector", class: side, "aria-label": "Inspector" },

@@ -2,7 +2,7 @@
 
 import { accountChoices } from "../../common/account/dialogs.js";
 import { login } from "../../common/state.js";
-import { h } from "../../common/ui/dom.js";
+import { h, kept } from "../../common/ui/dom.js";
 import { capital } from "../../common/ui/text.js";
 import { P } from "../art/art.js";
 import { ARROWS, bind, DEFAULT_KEYS, keyName, keysFor, shownKey } from "../input/bindings.js";
@@ -57,7 +57,7 @@ export function accountPage() {
           others,
         );
       }
-      return content;
+      return kept(content);
     },
   };
 }

@@ -22,6 +22,8 @@ import { titleOf } from "./wording.js";
 const SPEECH_S = 5;
 const SPEECH_CHARACTERS = 36;
 const NAMED_WITHIN = 3;
+// In pixels. Below it, counts would hide the land.
+const SMALL_TILE = 28;
 
 /** @param {Game} game @param {Frame} frame */
 export function markGround(game, frame) {
@@ -89,7 +91,7 @@ export class Overlay {
       drawTag(pen, text, x, y - camera.tilePixels * (0.9 + 0.6 * Math.sqrt(age)), colour);
     }
     pen.globalAlpha = 1;
-    drawPointers(game, pen);
+    if (!game.top) drawPointers(game, pen);
   }
 
   /** @param {CanvasRenderingContext2D} pen */
@@ -118,14 +120,15 @@ export class Overlay {
       game.top || scene.fight.length
         ? []
         : scene.fixtures.filter((each) => each.trigger && away(each) <= NAMED_WITHIN);
+    const isSmall = camera.tilePixels < SMALL_TILE;
     const [nearest] = near.sort((one, other) => away(one) - away(other));
     for (const entity of scene.fixtures) {
       const at = scene.ground(entity.x, entity.y, entity.kind === Kind.LOOT ? 0.5 : 1.5);
       if (!camera.sees(...at)) continue;
       const [x, y] = camera.project(...at);
       if (entity.item)
-        drawPicture(pen, badge(view, entity.item), x, y - 6, camera.tilePixels >= 44 ? 2 : 1.5);
-      if (entity.count > 1) drawTag(pen, `x${entity.count}`, x + 0.4 * camera.tilePixels, y + 12);
+        drawPicture(pen, badge(view, entity.item), x, y - 6, camera.tilePixels >= 44 ? 2 : isSmall ? 1 : 1.5);
+      if (entity.count > 1 && !isSmall) drawTag(pen, `x${entity.count}`, x + 0.4 * camera.tilePixels, y + 12);
       if (!entity.trigger) continue;
       const [label, { sells }] = [standingLabel(view, entity), view.content("triggers", entity.trigger)];
       const top = y - (effectOf(view, entity) === "flag" ? 0.7 : 0.35) * camera.tilePixels;

@@ -89,11 +89,19 @@ export class PanelLayer {
 
   /** What is left of an area beside a panel that the land is used with. @param {Area} area @returns {Area} */
   clearArea(area) {
-    const box = this.element.querySelector("section.holding")?.getBoundingClientRect();
-    if (!box?.width) return area;
-    return box.width > 0.8 * innerWidth
-      ? { ...area, top: 40, bottom: box.top }
-      : { ...area, left: box.right, right: innerWidth };
+    const panel = this.element.querySelector("section.holding");
+    if (!panel) return area;
+    const box = panel.getBoundingClientRect();
+    // On a phone it is hidden while a tile is picked.
+    if (!box.width)
+      return {
+        left: 0,
+        top: 0,
+        right: innerWidth,
+        bottom: this.#section?.getBoundingClientRect().top ?? innerHeight,
+      };
+    if (box.width > 0.8 * innerWidth) return { left: 0, top: 0, right: innerWidth, bottom: box.top };
+    return { ...area, left: box.right, right: innerWidth };
   }
 
   /** A control that the top panel has left alone. @param {string} control */

@@ -1,7 +1,7 @@
 // The party's page: its members, invitations for friends, and who is online.
 
 import { copyField, loopbackWarning } from "../../common/ui/copy-field.js";
-import { h } from "../../common/ui/dom.js";
+import { h, kept } from "../../common/ui/dom.js";
 import { Kind } from "../../sdk/greed/index.js";
 import { P } from "../art/art.js";
 import { forgetInvitation, invitationInAddress, linkTo } from "../invitation.js";
@@ -126,7 +126,7 @@ export function invitationPanel(game, { code, expires_s }) {
       ".",
     ),
   );
-  return { kind: "popup", title: "Your invitation", render: () => content };
+  return { kind: "popup", title: "Your invitation", render: () => kept(content) };
 }
 
 /** @param {Game} game @returns {Panel} */

@@ -5,6 +5,7 @@ import { isSame, neighbours, placeOf, placesToDeploy, span } from "../../sdk/gre
 import { P } from "../art/art.js";
 import { ARROWS, keyName } from "../input/bindings.js";
 import { deploy, stow } from "./slots.js";
+import { nameOf } from "./wording.js";
 
 /** @import { Thing } from "../../sdk/greed/notices.js" */
 /** @import { Place } from "../../sdk/greed/places.js" */
@@ -71,7 +72,7 @@ export function deployPicker(game, thing) {
   const snap = (place) => (thing.item || !game.isTouch ? place : (nearestTo(places(), place) ?? place));
   const panel = tilePicker(
     game,
-    `${verb} the ${view.label(thing)}`,
+    `${verb} the ${nameOf(view, thing)}`,
     start,
     (place) => deploy(game, thing, snap(place)),
     {

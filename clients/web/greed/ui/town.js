@@ -55,9 +55,7 @@ function shopRows(game, shop, isSelling) {
     function look() {
       const above = () => h("div.scroll.subject", card(game, thing, isSelling));
       const label = `${isSelling ? "Sell" : "Buy"} for ${credits(price)}`;
-      game.open(
-        popup(game, isSelling ? "Sell it?" : "Buy it?", [{ label, act: deal, colour: P.GOLD }], { above }),
-      );
+      game.open(popup(game, row.label, [{ label, act: deal, colour: P.GOLD }], { above }));
     }
     const row = rowFor(game, thing, () => (game.isTouch ? look() : deal()), credits(price));
     const stock = others.length ? ` (${others.length + 1} ${isSelling ? "carried" : "left"})` : "";

@@ -50,6 +50,11 @@ export function titleOf(view, subject) {
   return capital(view.label(subject));
 }
 
+/** Without its level and its turret. @param {View} view @param {Thing} thing */
+export function nameOf(view, thing) {
+  return thing.base ? view.content("bases", thing.base).name : view.label(thing);
+}
+
 /** @param {Task} task */
 export function progress({ text, done, count }) {
   return count > 1 ? `${text} (${done}/${count})` : text;

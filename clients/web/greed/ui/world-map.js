@@ -1,6 +1,6 @@
 // The menu's map: the land that the account has explored, and a list of the places to travel to.
 
-import { h } from "../../common/ui/dom.js";
+import { h, kept } from "../../common/ui/dom.js";
 import { iconButton } from "../../common/ui/icons.js";
 import { capital } from "../../common/ui/text.js";
 import { isSame, placeOf } from "../../sdk/greed/index.js";
@@ -246,7 +246,7 @@ export function mapPage(game) {
         list(game, rows, "You know of no place yet."),
         h(
           "div.sheet",
-          map.canvas,
+          kept(map.canvas),
           h(
             "div.zoom",
             iconButton("plus", "Zoom in", () => map.zoom(2)),

@@ -1,7 +1,9 @@
 """Someone at GREED's page. They act only by keys, the mouse and fingers, and may look at the page's view."""
 
+import io
 import re
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.clients.web.player import PATIENCE_MS, Player
@@ -31,7 +33,7 @@ def over_game(expression):
 class GreedPlayer(Player):
     def __init__(self, browser, url, **options):
         super().__init__(browser, url, **options)
-        self._devtools = self.page.context.new_cdp_session(self.page)
+        self.devtools = self.page.context.new_cdp_session(self.page)
 
     def join(self, name):
         self.page.locator("input").first.fill(name)
@@ -65,7 +67,7 @@ class GreedPlayer(Player):
 
     def fingers(self, kind, *points):
         points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(points)]
-        self._devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        self.devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
     def touch_tile(self, x, y):
         (self.page.touchscreen.tap if self.on_phone else self.page.mouse.click)(*self.pixel_of(x, y))
@@ -90,10 +92,15 @@ class GreedPlayer(Player):
     def slot(self, words):
         return self.page.get_by_role("button", name=re.compile(rf"^Slot \d: .*{words}")).first
 
+    def tap_pad(self, arrow):
+        pad = self.page.locator(f".pad .{arrow}")
+        expect(pad).to_be_visible()
+        self.page.touchscreen.tap(*self.middle_of(pad))
+
     def step(self, arrow):
         """By a key, or by the pad. North must be up."""
         if self.on_phone:
-            self.page.touchscreen.tap(*self.middle_of(self.page.locator(f".pad .{arrow}")))
+            self.tap_pad(arrow)
         else:
             self.page.keyboard.press("Space" if arrow == "wait" else f"Arrow{arrow.title()}")
         self.settle()
@@ -155,6 +162,12 @@ class GreedPlayer(Player):
 
     def has_heard(self, words):
         self.until(f"game.log.some((line) => line.text.includes({words!r}))")
+
+    def sees_the_land(self):
+        """A blank picture has one colour, and labels add only a few."""
+        x, y = self.pixel_of(*self.place)
+        shot = self.page.screenshot(clip={"x": x - 40, "y": y - 10, "width": 80, "height": 40})
+        return len(Image.open(io.BytesIO(shot)).convert("RGB").quantize(64).getcolors()) > 30
 
     def fits_the_screen(self):
         """Nothing sticks out or scrolls sideways."""
