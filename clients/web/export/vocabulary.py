@@ -4,6 +4,7 @@ They are committed, since `npm pack` runs without Python.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import MISSING, fields, is_dataclass
 from enum import IntEnum
@@ -20,6 +21,20 @@ from protocol.isles import limits as isles_limits
 SDK = Path(__file__).parents[1] / "sdk"
 _HEADER = "// Written by `python -m clients.web.export.vocabulary`. Do not edit.\n\n"
 _SIMPLE = {int: "number", float: "number", str: "string", bool: "boolean", NoneType: "null"}
+_SHAPES_TYPE = 'import("{}/shapes.js").Shapes'
+# What a server of release 0.1.0 leaves out of GREED's catalog.
+_CATALOG_DEFAULTS: dict[str, dict[str, object]] = {
+    "Catalog": {
+        "alert_steps": limits.VIEW_RADIUS,
+        "ram_strength": 1,
+        "speed_percent_per_level": 0,
+        "level_strength": [100],
+        "bosses": {},
+    },
+    "Tile": {"speed_percent": 0},
+    "Base": {"rare": None},
+    "Turret": {"rare": None},
+}
 
 
 def _constant(name: str, value: object, declared: str = "") -> str:
@@ -57,7 +72,8 @@ def _typescript(annotation: Any) -> str:
 
 def _keys(message: Any) -> dict[str, Any]:
     if is_dataclass(message):
-        return get_type_hints(message, include_extras=True)
+        hints = get_type_hints(message, include_extras=True)
+        return {each.name: hints[each.name] for each in fields(message)}
     return {key: field.annotation for key, field in message.model_fields.items()}
 
 
@@ -68,29 +84,58 @@ def _interface(message: Any, optional: Iterable[str] = ()) -> str:
     return f"export interface {message.__name__} {{\n{''.join(keys)}}}"
 
 
-def _conversion(annotation: Any) -> object:
-    """What to do to a decoded value: nothing, make it an id, or complete it as the message of this name.
+def _kind(written: str) -> object:
+    """A TypeScript type as a `Kind` of shapes.js. Any word passes for a literal, as a server may add more."""
+    if written.endswith(" | null"):
+        return {"orNull": _kind(written.removesuffix(" | null"))}
+    if found := re.fullmatch(r"Array<(.*)>|\(?(.*?)\)?\[\]", written):
+        return {"list": _kind(found[1] or found[2])}
+    if found := re.fullmatch(r"Record<string, (.*)>", written):
+        return {"record": _kind(found[1])}
+    if written.startswith("["):
+        return [*map(_kind, written[1:-1].split(", "))]
+    return "string" if written.startswith('"') else written
 
-    For a list it is that of each element, and for a tuple that of each part.
-    """
-    origin, parts = get_origin(annotation), get_args(annotation)
-    if annotation == Id or is_dataclass(annotation):
-        return "id" if annotation == Id else annotation.__name__
-    inner = [_conversion(each) for each in parts] if origin in (list, tuple, Union, UnionType) else []
-    if not any(inner):
-        return None
-    return {"each": inner[0]} if origin is list else inner if origin is tuple else next(filter(None, inner))
 
-
-def _shape(message: Any) -> dict[str, object]:
+def _defaults(message: Any) -> dict[str, object]:
+    if not is_dataclass(message):
+        optional = {key: each for key, each in message.model_fields.items() if not each.is_required()}
+        return {key: each.get_default(call_default_factory=True) for key, each in optional.items()}
     defaults = {
         each.name: each.default if each.default_factory is MISSING else each.default_factory()
         for each in fields(message)
     }
+    return {key: value for key, value in defaults.items() if value is not MISSING}
+
+
+def _shapes(messages: Iterable[Any]) -> dict[str, object]:
     return {
-        "defaults": {key: value for key, value in defaults.items() if value is not MISSING},
-        "conversions": {key: how for key, kind in _keys(message).items() if (how := _conversion(kind))},
+        each.__name__: {
+            "keys": {key: _kind(_typescript(kind)) for key, kind in _keys(each).items()},
+            "defaults": _defaults(each),
+        }
+        for each in messages
     }
+
+
+def _catalog_shapes() -> dict[str, object]:
+    """GREED's catalog has no class in `protocol`, so these come from its types."""
+    source = (SDK / "greed/catalog.ts").read_text("utf-8")
+    shapes: dict[str, object] = {
+        name: _kind(written) for name, written in re.findall(r"export type (\w+) = (.*);", source)
+    }
+    for name, body in re.findall(r"interface (\w+) {(.*?)}", source, re.DOTALL):
+        keys = {
+            key: {"orAbsent": _kind(written)} if mark else _kind(written)
+            for key, mark, written in re.findall(r"(\w+)(\??):[\s|]+(.*?);", body, re.DOTALL)
+        }
+        shapes[name] = {"keys": keys, "defaults": _CATALOG_DEFAULTS.get(name, {})}
+    return shapes
+
+
+def _notice_shapes(union: Any) -> str:
+    names = {str(_defaults(each)["type"]): each.__name__ for each in get_args(union)}
+    return _constant("NOTICE_SHAPES", names, "Record<string, string>")
 
 
 def _engine() -> Iterator[str]:
@@ -101,6 +146,8 @@ def _engine() -> Iterator[str]:
     yield from _limits(limits, "FIRST_REFUSAL", "HANDSHAKE_TIMEOUT_MS", "SILENCE_TIMEOUT_MS")
     yield from _limits(limits, "PATCH_SIZE", "PATCH_MEMORY", "MAX_HEIGHT")
     yield _constant("OFFSETS", view.OFFSETS, "Array<[number, number]>")
+    maps = session.Welcome, session.Status, session.Countdown, session.Error, session.AccountReply
+    yield _constant("SHAPES", _shapes(maps), _SHAPES_TYPE.format("."))
 
 
 def _greed_messages() -> list[Any]:
@@ -121,10 +168,9 @@ def _greed() -> Iterator[str]:
         if each.audience is not view.Audience.NOBODY
     }
     yield _constant("FIELDS", sent, "Record<number, {name: string, table: string | null, isWide: boolean}>")
-    kinds = {kind.type: kind.__name__ for kind in get_args(notices.Notice)}
-    yield _constant("NOTICE_SHAPES", kinds, "Record<string, string>")
-    shapes = {each.__name__: _shape(each) for each in _greed_messages()}
-    yield _constant("SHAPES", shapes, "Record<string, {defaults: object, conversions: object}>")
+    yield _notice_shapes(notices.Notice)
+    yield _constant("SHAPES", _shapes(_greed_messages()), _SHAPES_TYPE.format(".."))
+    yield _constant("CATALOG_SHAPES", _catalog_shapes(), _SHAPES_TYPE.format(".."))
 
 
 def _greed_types() -> Iterator[str]:
@@ -132,20 +178,27 @@ def _greed_types() -> Iterator[str]:
     yield from map(_interface, _greed_messages())
 
 
+def _isles_messages() -> list[Any]:
+    named = (getattr(isles, name) for name in isles.__all__)
+    bases = rooms.FromClient, rooms.FromServer
+    return [each for each in named if isinstance(each, type) and issubclass(each, bases)]
+
+
 def _isles() -> Iterator[str]:
     yield from _enums(rooms.Outcome)
     yield from _limits(rooms, "REQUEST")
     yield from _limits(isles_limits, "MAX_CHAT_CHARACTERS", "KEPT_CHAT")
+    yield _notice_shapes(isles.Notice)
+    heard = [each for each in _isles_messages() if each not in get_args(isles.Request)]
+    yield _constant("SHAPES", _shapes(heard), _SHAPES_TYPE.format(".."))
 
 
 def _isles_types() -> Iterator[str]:
     for name in ("Notice", "Request", "Sphere", "State", "Goods"):
         yield f"export type {name} = {_typescript(getattr(isles, name))};"
-    for name in isles.__all__:
-        message = getattr(isles, name)
-        if isinstance(message, type) and issubclass(message, rooms.FromClient | rooms.FromServer):
-            keys = message.model_fields if message in get_args(isles.Request) else {}
-            yield _interface(message, [key for key in keys if key != "do" and not keys[key].is_required()])
+    for message in _isles_messages():
+        optional = _defaults(message).keys() - {"do"} if message in get_args(isles.Request) else ()
+        yield _interface(message, optional)
 
 
 def render() -> dict[Path, str]:

@@ -5,6 +5,20 @@ import { decode, encode } from "./vendor/msgpack.js";
 import { MAX_SERVER_FRAME_BYTES } from "./vocabulary.js";
 
 const MAX_VARINT_BYTES = 10;
+// Far more than any message has, and far less than would overflow the stack.
+const MAX_DEPTH = 64;
+// The library refuses this key, but a player may choose it. So it is decoded as text that UTF-8 cannot spell.
+const PROTO = "__proto__";
+const PROTO_STAND_IN = "\ud800";
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+const keyDecoder = {
+  canBeCached: (/** @type {number} */ size) => size === PROTO.length,
+  /** @param {Uint8Array} bytes @param {number} start @param {number} size */
+  decode(bytes, start, size) {
+    const key = utf8.decode(bytes.subarray(start, start + size));
+    return key === PROTO ? PROTO_STAND_IN : key;
+  },
+};
 
 export class Reader {
   /** @param {Uint8Array} bytes */
@@ -52,6 +66,10 @@ export class Reader {
   sized() {
     return this.take(this.varint());
   }
+
+  text() {
+    return utf8.decode(this.sized());
+  }
 }
 
 /** @param {number | bigint} value @returns {number[]} */
@@ -74,20 +92,28 @@ export function packMap(map) {
 export function unpackMap(bytes) {
   let map;
   try {
-    map = decode(bytes, { useBigInt64: true });
+    map = decode(bytes, { useBigInt64: true, keyDecoder });
   } catch (error) {
     throw new ProtocolError(`a map is broken: ${/** @type {Error} */ (error).message}`);
   }
-  if (map?.constructor !== Object) throw new ProtocolError("a map was expected");
-  return narrowed(map);
+  if (!isMap(map)) throw new ProtocolError("a map was expected");
+  return narrowed(map, 0);
 }
 
-/** @param {any} value @returns {any} */
-function narrowed(value) {
+/** @param {unknown} value */
+export function isMap(value) {
+  return Boolean(value) && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** @param {any} value @param {number} depth @returns {any} */
+function narrowed(value, depth) {
+  if (depth > MAX_DEPTH) throw new ProtocolError("a map is nested too deep");
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  if (typeof value === "object" && !ArrayBuffer.isView(value))
-    for (const key in value) value[key] = narrowed(value[key]);
-  return value;
+  if (Array.isArray(value)) return value.map((each) => narrowed(each, depth + 1));
+  if (!isMap(value)) return value;
+  return Object.fromEntries(
+    Object.keys(value).map((key) => [key === PROTO_STAND_IN ? PROTO : key, narrowed(value[key], depth + 1)]),
+  );
 }
 
 /** Finds the frames in a stream that is cut anywhere. */
@@ -98,29 +124,25 @@ export class FrameSplitter {
   #needed = 1;
 
   /** Each frame is its type and its payload. @param {Uint8Array} bytes */
-  feed(bytes) {
-    this.#pieces.push(bytes.slice());
+  *feed(bytes) {
+    // A copy, since its owner may use it again. The `slice` of Node's Buffer makes none.
+    this.#pieces.push(new Uint8Array(bytes));
     this.#held += bytes.length;
-    if (this.#held < this.#needed) return [];
-    const reader = new Reader(joined(this.#pieces, this.#held));
-    const frames = [];
-    let end = 0;
-    let needed = 0;
-    while (!needed && reader.bytes.subarray(end, end + MAX_VARINT_BYTES).some((byte) => byte < 0x80)) {
+    while (this.#held >= this.#needed) {
+      const whole = this.#pieces.length > 1 ? joined(this.#pieces, this.#held) : this.#pieces[0];
+      const reader = new Reader(whole);
+      this.#pieces = [whole];
+      if (whole.length < MAX_VARINT_BYTES && whole.every((byte) => byte >= 0x80)) return;
       const size = reader.varint();
       if (!size || size > MAX_SERVER_FRAME_BYTES) throw new ProtocolError(`a frame has ${size} bytes`);
-      if (size > reader.left) {
-        needed = reader.at + size - end;
-      } else {
-        frames.push(new Reader(reader.take(size)));
-        end = reader.at;
-      }
+      this.#needed = reader.at + size;
+      if (size > reader.left) return;
+      const found = new Reader(reader.take(size));
+      this.#held = reader.left;
+      this.#pieces = [reader.take(reader.left)];
+      this.#needed = 1;
+      yield found;
     }
-    this.#pieces = [reader.bytes.subarray(end)];
-    this.#held -= end;
-    this.#needed = needed || this.#held + 1;
-    if (!needed && this.#held >= MAX_VARINT_BYTES) throw new ProtocolError("a varint is too long");
-    return frames;
   }
 }
 

@@ -15,25 +15,34 @@ const KEEPALIVE = Uint8Array.from(frame(ClientFrame.KEEPALIVE));
 const KEEPALIVE_MS = 10_000;
 // A result takes a few ticks. Without a byte for this long, the device has probably changed its network.
 const ANSWER_MS = 5000;
+// That patience doubles each time it runs out, and is back to normal after this long without a late result.
+const CALM_MS = 60_000;
 const MISSED_KEEPALIVE_MS = 20_000;
 const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 4000;
 const CHECK_MS = 2000;
 const JOIN_MS = 60_000;
+// A timer that is set for longer fires at once.
+const MAX_TIMER_MS = 2 ** 31 - 1;
 const OPEN = 1;
 const PRIVATE_HOST =
-  /^(localhost|((10|127)\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+|\[(::1|(f[cd]..|fe[89ab].):.*)\])$/;
+  /^(localhost|((10|127)\.\d+|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+|\[(::1|(f[cd]\w\w|fe[89ab]\w):.*)\])$/;
 
 /** From a world's web address, with any of ws, wss, http and https. @param {string | URL} address */
 export function socketUrl(address) {
+  if (!/^(ws|http)s?:\/\//i.test(String(address))) {
+    throw new TypeError(`an address starts with http://, https://, ws:// or wss://, unlike "${address}"`);
+  }
   const url = new URL(address);
-  if (!/^(ws|http)s?:$/.test(url.protocol))
-    throw new TypeError("an address starts with ws://, wss:// or http(s)://");
   const folder = url.pathname.replace(/\/(ws)?$/, "");
   return new URL(`${url.protocol.replace("http", "ws")}//${url.host}${folder}/ws`);
 }
 
 export class Connection {
+  /** Whether a socket has ever opened, so that the world may have heard the login. */
+  hasOpened = false;
+  /** Why a socket last failed. Only Node tells. */
+  fault = "";
   /** @type {WebSocket | null} */
   #socket = null;
   #url;
@@ -43,6 +52,8 @@ export class Connection {
   #answerMs = ANSWER_MS;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #retry;
+  #connectedAt = 0;
+  #lateAt = 0;
   #receivedAt = 0;
   #sentAt = 0;
   /** Since when the server has owed a result and sent nothing. */
@@ -57,7 +68,8 @@ export class Connection {
     session.on("end", () => this.#stop());
     try {
       this.#url = socketUrl(address);
-      this.#connect();
+      if (session.ended) this.#stop();
+      else this.#connect();
     } catch (error) {
       this.#stop();
       throw error;
@@ -82,6 +94,7 @@ export class Connection {
     const socket = new (this.#options.WebSocket ?? WebSocket)(this.#url.href);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
+      this.hasOpened = true;
       const isKnownPrivate = this.#url.protocol === "wss:" || PRIVATE_HOST.test(this.#url.hostname);
       this.#session.connectionMade({ isPrivate: isKnownPrivate || Boolean(this.#options.isPrivate?.()) });
       this.#flush();
@@ -89,18 +102,18 @@ export class Connection {
     socket.onmessage = (event) => this.#receive(new Uint8Array(event.data));
     socket.onclose = () => this.#reconnect();
     // A close follows. Node's `ws` would throw an error that nobody listens for.
-    socket.onerror = () => {};
+    socket.onerror = (event) => {
+      this.fault = /** @type {ErrorEvent} */ (event).message ?? "";
+    };
     this.#socket = socket;
-    this.#receivedAt = Date.now();
+    this.#connectedAt = this.#receivedAt = Date.now();
   }
 
   /** @param {Uint8Array} bytes */
   #receive(bytes) {
     this.#receivedAt = Date.now();
-    if (this.#session.isWaiting) this.#answerMs = ANSWER_MS;
     this.#waitedFrom = Number.POSITIVE_INFINITY;
     this.#session.receive(bytes);
-    if (this.#session.isAttached) this.#retryMs = FIRST_RETRY_MS;
     // A hidden tab's timers may fire once a minute, so the server's keepalives prompt ours too.
     this.#flush();
   }
@@ -109,6 +122,10 @@ export class Connection {
     if (!this.#socket) return;
     const now = Date.now();
     const patienceMs = this.#socket.readyState === OPEN ? SILENCE_TIMEOUT_MS : HANDSHAKE_TIMEOUT_MS;
+    // Not at the snapshot, or a gateway that drops each login would be dialled at the quickest rate for ever.
+    if (this.#session.isAttached && now - this.#connectedAt > LAST_RETRY_MS) this.#retryMs = FIRST_RETRY_MS;
+    if (now - this.#waitedFrom > ANSWER_MS) this.#lateAt = now;
+    else if (now - this.#lateAt > CALM_MS) this.#answerMs = ANSWER_MS;
     const isUnanswered = now - this.#waitedFrom > this.#answerMs;
     // Or a world that is only slow would have its players reconnect again and again.
     if (isUnanswered) this.#answerMs *= 2;
@@ -142,7 +159,9 @@ export class Connection {
     this.#waitedFrom = Number.POSITIVE_INFINITY;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
+    // The `close` of Node's `ws` would keep the program alive for half a minute if the line is dead.
+    if ("terminate" in this.#socket) /** @type {() => void} */ (this.#socket.terminate)();
+    else this.#socket.close();
     this.#socket = null;
   }
 }
@@ -157,13 +176,16 @@ export async function join(address, session, { timeoutMs = JOIN_MS, ...options }
   // Node has a WebSocket of its own from release 22.
   const library = "ws";
   const Socket = options.WebSocket ?? globalThis.WebSocket ?? (await import(library)).default;
-  new Connection(address, session, { ...options, WebSocket: Socket });
+  const connection = new Connection(address, session, { ...options, WebSocket: Socket });
   const timer = setTimeout(
-    () => session.close("timed_out", "the world has not let this player in"),
-    timeoutMs,
+    () => session.close("timed_out", `not in the world after ${timeoutMs} ms. ${session.pause ?? ""}`.trim()),
+    Math.min(timeoutMs, MAX_TIMER_MS),
   );
+  // A sign-up that went unanswered is repeated, since it may have made the account.
   const stop = session.on("lost", () => {
-    if (!session.isLoggedIn) session.close("unreachable", `cannot reach a world at ${socketUrl(address)}`);
+    if (connection.hasOpened) return;
+    const [url, fault] = [socketUrl(address), connection.fault || "no answer"];
+    session.close("unreachable", `cannot reach a world at ${url} (${fault}); is that its web port?`);
   });
   try {
     await session.until(() => true);

@@ -3,7 +3,7 @@
 /** The server has sent something that the protocol does not allow. It ends a session as "malformed". */
 export class ProtocolError extends Error {}
 
-/** The session is over for good. `code` is one of the protocol's error codes, "closed" or "unreachable". */
+/** The session is over for good. `code` is one of the protocol's error codes, or of the SDK's own. */
 export class Disconnected extends Error {
   name = "Disconnected";
 

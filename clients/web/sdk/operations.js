@@ -20,8 +20,6 @@ import { OFFSETS, Op, PATCH_SIZE } from "./vocabulary.js";
  *   | Terrain} Operation
  */
 
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
 /** @param {Reader} reader */
 export function readOperations(reader) {
   /** @type {Operation[]} */
@@ -76,7 +74,7 @@ function readValues(reader) {
   /** @type {Values} */
   const values = new Map();
   for (let mask = reader.wideVarint(), field = 0; mask; mask >>= 1n, field++) {
-    if (mask & 1n) values.set(field, field ? reader.wideVarint() : decoder.decode(reader.sized()));
+    if (mask & 1n) values.set(field, field ? reader.wideVarint() : reader.text());
   }
   return values;
 }

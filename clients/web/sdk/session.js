@@ -9,11 +9,13 @@ import { FrameSplitter, frame, packMap, unpackMap, varint } from "./bytes.js";
 import { CommandQueue } from "./commands.js";
 import { Disconnected, LoginRefused, OutcomeUnknown, ProtocolError, Refused } from "./errors.js";
 import { readOperations } from "./operations.js";
+import { read } from "./shapes.js";
 import {
   ClientFrame,
   FIRST_REFUSAL,
   MAX_CLIENT_FRAME_BYTES,
   ServerFrame,
+  SHAPES,
   TRANSIENT_ERRORS,
   VERSION,
 } from "./vocabulary.js";
@@ -26,7 +28,7 @@ import {
  * @typedef {object} Login
  * @property {string} [name] joins as a new guest, or with `password` logs in
  * @property {string} [password]
- * @property {string} [token] comes back to an account
+ * @property {string | null} [token] comes back to an account
  * @property {string} [newToken] the token to issue for `name`, from `makeToken`
  * @property {string} [signOut] in place of a login: revokes this token
  * @property {string} [tag]
@@ -45,6 +47,7 @@ import {
 const MAGIC = [...new TextEncoder().encode("TSRA"), ...varint(VERSION)];
 // Of a command's number and its verb.
 const MAX_HEAD_BYTES = 12;
+const TOO_LONG = { code: "oversized", message: "that login is too long" };
 
 /** @template [GameEvents={}] */
 export class Session {
@@ -76,13 +79,20 @@ export class Session {
   /** @type {number[]} */
   #outgoing = [];
   #isPrivate = true;
+  #hasCatalog = false;
+  #isQuitting = false;
+  /** Whatever waits in `until`. @type {((value: null) => void)[]} */
+  #sleepers = [];
 
   /** @param {string} game @param {Login} login */
   constructor(game, { name, password, token, newToken, signOut, tag, delivery }) {
-    if (token !== undefined) this.#hello = { game, token, delivery };
+    if (typeof token === "string") this.#hello = { game, token, delivery };
     else if (signOut !== undefined) this.#hello = { game, sign_out: signOut };
     else if (name === undefined) throw new TypeError("give a name to join as a new guest, or a token");
     else this.#hello = { game, name, delivery, password, tag, new_token: newToken ?? makeToken() };
+    this.#events.addEventListener("status", () => {
+      for (const wake of this.#sleepers.splice(0)) wake(null);
+    });
   }
 
   /** Whether there is a login to resume. */
@@ -90,9 +100,9 @@ export class Session {
     return this.#hello.login !== undefined;
   }
 
-  /** Whether the server owes the result of a command. */
+  /** Whether the server owes the result of a command, or the answer to `quit`. */
   get isWaiting() {
-    return this.isAttached && this.pause === null && this.commands.isAwaited;
+    return this.#isQuitting || (this.isAttached && this.pause === null && this.commands.isAwaited);
   }
 
   /** How many commands this player has had confirmed, over all their logins. */
@@ -120,7 +130,7 @@ export class Session {
       const found = this.isAttached && condition();
       if (found) return found;
       if (this.ended) throw this.ended;
-      await new Promise((wake) => this.#events.addEventListener("status", wake, { once: true }));
+      await new Promise((wake) => this.#sleepers.push(wake));
     }
   }
 
@@ -139,8 +149,8 @@ export class Session {
   quit() {
     if (!this.isAttached) this.close();
     if (this.ended) return Promise.resolve();
-    this.#outgoing.push(...frame(ClientFrame.BYE));
-    this.on("lost", () => this.close());
+    if (!this.#isQuitting) this.#outgoing.push(...frame(ClientFrame.BYE));
+    this.#isQuitting = true;
     return new Promise((done) => {
       this.on("end", () => done());
       this.#announce("outgoing");
@@ -149,21 +159,25 @@ export class Session {
 
   /** End the session at once, as if the line had dropped for good. */
   close(code = "closed", message = "this player has logged out") {
-    this.#end(code, message);
+    this.#end(new Disconnected(code, message));
     this.#announce("status");
   }
 
   /** A password is sent only if the connection `isPrivate`: with TLS, or to a loopback or private address. */
   connectionMade({ isPrivate = true } = {}) {
+    if (this.ended) return;
     this.#isPrivate = isPrivate;
     this.#reset();
     const payload = [...MAGIC, ...packMap(this.#hello)];
-    if (this.#hello.password !== undefined && !isPrivate) this.close(NEEDS_TLS.code, NEEDS_TLS.message);
-    else if (payload.length >= MAX_CLIENT_FRAME_BYTES) this.close("oversized", "that login is too long");
+    if (this.#hello.password !== undefined && !isPrivate) this.#refuse(NEEDS_TLS);
+    else if (payload.length >= MAX_CLIENT_FRAME_BYTES) this.#refuse(TOO_LONG);
     else this.#outgoing = frame(ClientFrame.HELLO, payload);
+    this.#announce("status");
   }
 
   connectionLost() {
+    if (this.#isQuitting) this.close();
+    if (this.ended) return;
     this.#reset();
     this.emit("lost");
     this.#announce("status");
@@ -178,11 +192,14 @@ export class Session {
 
   /** @param {Uint8Array} bytes */
   receive(bytes) {
+    if (this.ended) return;
+    const splitter = this.#splitter;
     try {
-      for (const reader of this.#splitter.feed(bytes)) {
-        if (this.ended) return;
+      for (const reader of splitter.feed(bytes)) {
         this.#handle(reader.byte(), reader);
         this.#announce("status");
+        // A listener may have replaced the connection.
+        if (this.ended || splitter !== this.#splitter) return;
       }
     } catch (error) {
       if (!(error instanceof ProtocolError)) throw error;
@@ -193,7 +210,7 @@ export class Session {
 
   // What a game's session fills in, and what it may call
 
-  /** @protected @param {any} _catalog */
+  /** @protected @param {object} _catalog */
   takeCatalog(_catalog) {}
 
   /** @protected @param {Operation[]} _operations @param {boolean} _isSnapshot */
@@ -250,6 +267,10 @@ export class Session {
   /** @param {number} type @param {Reader} reader */
   #handle(type, reader) {
     const map = () => unpackMap(reader.take(reader.left));
+    const message = (/** @type {string} */ shape) => read(SHAPES, shape, map());
+    if (!this.#hasCatalog && (type === ServerFrame.VIEW || type === ServerFrame.SNAPSHOT)) {
+      throw new ProtocolError("a view came before the catalog");
+    }
     if (type === ServerFrame.VIEW) {
       this.#applyFrame(reader, false);
     } else if (type === ServerFrame.SNAPSHOT) {
@@ -261,31 +282,32 @@ export class Session {
       this.pause = null;
       this.#applyFrame(reader, true);
     } else if (type === ServerFrame.WELCOME) {
-      this.#welcome(map());
+      this.#welcome(message("Welcome"));
     } else if (type === ServerFrame.CATALOG) {
       const catalog = map();
-      this.commands.window = catalog.queued_commands;
+      this.commands.window = read(SHAPES, "number", catalog.queued_commands, "queued_commands");
       this.takeCatalog(catalog);
+      this.#hasCatalog = true;
     } else if (type === ServerFrame.STATUS) {
-      const { paused, message } = map();
-      this.pause = paused ? message : null;
+      const status = message("Status");
+      this.pause = status.paused ? status.message : null;
     } else if (type === ServerFrame.COUNTDOWN) {
-      this.emit("countdown", map());
+      this.emit("countdown", message("Countdown"));
     } else if (type === ServerFrame.ACCOUNT) {
-      this.#changes.answer(map());
+      this.#changes.answer(message("AccountReply"));
     } else if (type === ServerFrame.BYE) {
-      this.#end("closed", "this player has logged out");
+      this.close();
     } else if (type === ServerFrame.ERROR) {
-      const { code, message } = map();
+      const error = message("Error");
       this.isAttached = false;
       // A newcomer may face a long wait, and is better told than kept trying.
-      const isRejected = ["rate_limited", "full"].includes(code) && !this.isLoggedIn;
-      if (isRejected || !TRANSIENT_ERRORS.includes(code)) this.#end(code, message);
+      const isRejected = ["rate_limited", "full"].includes(error.code) && !this.isLoggedIn;
+      if (isRejected || !TRANSIENT_ERRORS.includes(error.code)) this.#refuse(error);
     }
   }
 
   /** @param {any} welcome */
-  #welcome({ name, token, login, guest, account, release = "", motd = "" }) {
+  #welcome({ name, token, login, guest, account, release, motd }) {
     this.emit("welcome", { isFirst: !this.isLoggedIn });
     this.#hello = { game: this.#hello.game, token, login, delivery: this.#hello.delivery };
     Object.assign(this, { name, token, account, isGuest: guest, serverRelease: release });
@@ -301,14 +323,19 @@ export class Session {
     this.emit("update", { isSnapshot });
   }
 
-  /** @param {string} code @param {string} message */
-  #end(code, message) {
+  /** @param {{code: string, message: string}} error */
+  #refuse({ code, message }) {
+    this.#end(new (this.isLoggedIn ? Disconnected : LoginRefused)(code, message));
+  }
+
+  /** @param {Disconnected} reason */
+  #end(reason) {
     if (this.ended) return;
-    this.isAttached = false;
-    this.pause = null;
-    this.ended = new (this.isLoggedIn ? Disconnected : LoginRefused)(code, message);
+    this.#reset();
+    this.#isQuitting = false;
+    this.ended = reason;
     for (const { fail } of [...this.commands.takeAll(), ...this.#changes.takeAll()]) {
-      fail(new OutcomeUnknown(code, message));
+      fail(new OutcomeUnknown(reason.code, reason.message));
     }
     this.emit("end", this.ended);
   }

@@ -46,3 +46,11 @@ export const PATCH_MEMORY = 8;
 export const MAX_HEIGHT = 7;
 /** @type {Array<[number, number]>} */
 export const OFFSETS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+/** @type {import("./shapes.js").Shapes} */
+export const SHAPES = {
+  "Welcome": {"keys": {"account": "number", "name": "string", "login": "number", "token": "string", "guest": "boolean", "release": "string", "motd": "string"}, "defaults": {"guest": true, "release": "", "motd": ""}},
+  "Status": {"keys": {"paused": "boolean", "message": "string", "place": {"orNull": "number"}}, "defaults": {"message": "", "place": null}},
+  "Countdown": {"keys": {"message": "string", "closes_in_s": {"orNull": "number"}}, "defaults": {"closes_in_s": null}},
+  "Error": {"keys": {"code": "string", "message": "string"}, "defaults": {}},
+  "AccountReply": {"keys": {"number": "number", "code": "string", "message": "string"}, "defaults": {"message": ""}},
+};

@@ -4,7 +4,7 @@ import { varint } from "../bytes.js";
 import { Session } from "../session.js";
 import { MAX_NAME_CHARACTERS } from "../vocabulary.js";
 import { DIRECTIONS, packPlace } from "./places.js";
-import { MAX_CHAT_CHARACTERS, Order, Verb } from "./vocabulary.js";
+import { MAX_CHAT_CHARACTERS, Order, Rank, Verb } from "./vocabulary.js";
 
 /** @import { Notice } from "./notices.js" */
 /** @import { Direction } from "./places.js" */
@@ -323,7 +323,7 @@ export class Actions extends Session {
 
   /** @param {string} name @param {number} rank */
   setRank(name, rank) {
-    return this.#send(Verb.SET_RANK, [rank], shortLine(name));
+    return this.#send(Verb.SET_RANK, [whole(rank, Rank.LEADER + 1)], shortLine(name));
   }
 
   askClan() {

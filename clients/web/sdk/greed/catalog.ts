@@ -46,7 +46,7 @@ export interface Base {
   max_hp: number;
   moves_at_once: number;
   vision: number;
-  crosses: Surface[];
+  crosses: ("ground" | "rough" | "water")[];
   climb: number;
   fixed: boolean;
   price: number;
@@ -96,7 +96,17 @@ export interface Phase {
 export interface Trigger {
   key: string;
   name: string;
-  effect: string;
+  effect:
+    | "repair"
+    | "switch"
+    | "door"
+    | "gate"
+    | "teleporter"
+    | "chest"
+    | "sign"
+    | "person"
+    | "shop"
+    | "flag";
   sells?: string | null;
 }
 export type Table = "tiles" | "bases" | "turrets" | "items" | "enemies" | "triggers";

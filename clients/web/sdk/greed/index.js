@@ -6,6 +6,12 @@ import { GreedSession } from "./session.js";
 /** @import { JoinOptions } from "../connection.js" */
 /** @import { Login } from "../session.js" */
 
+/**
+ * @typedef {import("./view.js").GameEvent} GameEvent
+ * @typedef {import("./view.js").Posting} Posting
+ * @typedef {import("./view.js").Tile} Tile
+ */
+
 export { INVITATION_MARK } from "./actions.js";
 export { Entity, health } from "./entity.js";
 export {
@@ -19,7 +25,7 @@ export {
   turnMs,
 } from "./fights.js";
 export { KnownLand } from "./known-land.js";
-export { Mobility, occupied, placesToDeploy, raritiesOf, stepTowards } from "./navigation.js";
+export { Mobility, occupied, placesInReach, placesToDeploy, raritiesOf, stepTowards } from "./navigation.js";
 export * from "./places.js";
 export { Prediction } from "./prediction.js";
 export { Traveller } from "./traveller.js";

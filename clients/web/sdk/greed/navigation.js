@@ -107,7 +107,7 @@ export function findPath(start, goal, search) {
       const rest =
         span(place, start) < exact ? BEFORE_ALL : STEP_COST * steps(place, goal) + 0.3 * span(place, goal);
       const next = { place, cost, estimate: cost + rest, depth: there ? 0 : node.depth + 1, parent: node };
-      if (steps(place, goal) < steps(nearest.place, goal)) nearest = next;
+      if (steps(place, goal) < steps(nearest.place, goal) || isSame(place, nearest.place)) nearest = next;
       queue.push(next);
     }
   }

@@ -1,12 +1,12 @@
 // GREED's session, without I/O.
 
+import { read } from "../shapes.js";
 import { Actions } from "./actions.js";
 import { View } from "./view.js";
-import { CORE_VERBS, Outcome, REASONS, TURN_VERBS } from "./vocabulary.js";
+import { CATALOG_SHAPES, CORE_VERBS, Outcome, REASONS, TURN_VERBS } from "./vocabulary.js";
 
 /** @import { Operation } from "../operations.js" */
 /** @import { Login } from "../session.js" */
-/** @import { Catalog } from "./catalog.js" */
 
 export class GreedSession extends Actions {
   view = new View();
@@ -17,9 +17,9 @@ export class GreedSession extends Actions {
     super("greed", login);
   }
 
-  /** @protected @param {Catalog} catalog */
+  /** @protected @param {object} catalog */
   takeCatalog(catalog) {
-    this.view.takeCatalog(catalog);
+    this.view.takeCatalog(read(CATALOG_SHAPES, "Catalog", catalog));
   }
 
   /** @protected @param {Operation[]} operations @param {boolean} isSnapshot */

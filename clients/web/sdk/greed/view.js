@@ -2,11 +2,11 @@
 
 import { ProtocolError } from "../errors.js";
 import { applyEdits } from "../operations.js";
+import { read, readNotice } from "../shapes.js";
 import { MAX_HEIGHT, PATCH_MEMORY, PATCH_SIZE } from "../vocabulary.js";
-import { complete, completeNotice } from "./decoding.js";
 import { Entity } from "./entity.js";
 import { unpackPlace } from "./places.js";
-import { FIELDS, Kind, SHAPES } from "./vocabulary.js";
+import { FIELDS, Kind, NOTICE_SHAPES, SHAPES } from "./vocabulary.js";
 
 /** @import { Held, Operation, Terrain, Values } from "../operations.js" */
 /** @import { Catalog, Surface, Table } from "./catalog.js" */
@@ -19,8 +19,6 @@ import { FIELDS, Kind, SHAPES } from "./vocabulary.js";
  */
 
 const OWN_HANDLE = 0;
-// A server of release 0.1.0 lacks these.
-const RULE_DEFAULTS = { ram_strength: 1, speed_percent_per_level: 0, level_strength: [100], bosses: {} };
 /** The notices that are simply state, and where the view keeps each. @type {Record<string, string>} */
 const KEPT = {
   quests: "quests",
@@ -45,7 +43,7 @@ export class View {
   /** Your deployed units, and roughly where they are. @type {Posting[]} */
   army = [];
   /** @type {notices.QuestLog} */
-  quests = complete("QuestLog", {});
+  quests = read(SHAPES, "QuestLog", {});
   /** @type {string[]} */
   party = [];
   /** @type {string | null} */
@@ -67,13 +65,13 @@ export class View {
   /** @type {notices.InvitationCode | null} */
   invitationCode = null;
   /** @type {notices.Clan} */
-  clan = complete("Clan", {});
+  clan = read(SHAPES, "Clan", {});
   /** @type {notices.Online | null} */
   online = null;
   /** The latest word of each, by its flag's id, with the last `management` that was sent. @type {Map<bigint, notices.Holding>} */
   holdings = new Map();
   /** @type {notices.Estate} */
-  estate = complete("Estate", {});
+  estate = read(SHAPES, "Estate", {});
   /** @type {notices.WorldMap | null} */
   worldMap = null;
   /** @type {notices.Season | null} */
@@ -159,7 +157,7 @@ export class View {
   /** For the session. @param {Catalog} catalog */
   takeCatalog(catalog) {
     const before = this.catalog.tiles;
-    this.catalog = Object.assign({ ...RULE_DEFAULTS, alert_steps: catalog.view_radius }, catalog);
+    this.catalog = catalog;
     this.#rows.clear();
     this.#tiles = catalog.tiles.map(({ key, surface, safe, wild }) =>
       Array.from({ length: MAX_HEIGHT + 1 }, (_, height) => ({ key, height, surface, safe, wild })),
@@ -167,7 +165,7 @@ export class View {
     // The land in view must last until the snapshot, though its tiles may have new positions.
     const positions = new Map(catalog.tiles.map(({ key }, position) => [key, position]));
     this.#patches = this.#patches.map(
-      (patch) => patch && { ...patch, tiles: patch.tiles.map((old) => positions.get(before[old].key) ?? 0) },
+      (patch) => patch && { ...patch, tiles: patch.tiles.map((old) => positions.get(before[old]?.key) ?? 0) },
     );
   }
 
@@ -184,7 +182,7 @@ export class View {
         );
         news.events.push({ kind, source, target, amount });
       } else if (operation.op === "notice") {
-        const notice = completeNotice(operation.notice);
+        const notice = readNotice(SHAPES, NOTICE_SHAPES, operation.notice);
         if (notice) news.notices.push(this.#takeNotice(notice));
       } else {
         this.#change(operation, before);
@@ -243,12 +241,12 @@ export class View {
       const field = FIELDS[number];
       if (!field || !(field.name in target)) continue;
       /** @type {unknown} */
-      let read = typeof value === "string" || field.isWide ? value : Number(value);
+      let meant = typeof value === "string" || field.isWide ? value : Number(value);
       if (field.table) {
-        read = value ? this.catalog[/** @type {Table} */ (field.table)][Number(value) - 1]?.key : null;
-        if (read === undefined) throw new ProtocolError(`there is no row ${value} of ${field.table}`);
+        meant = value ? this.catalog[/** @type {Table} */ (field.table)][Number(value) - 1]?.key : null;
+        if (meant === undefined) throw new ProtocolError(`there is no row ${value} of ${field.table}`);
       }
-      /** @type {any} */ (target)[field.name] = read;
+      /** @type {any} */ (target)[field.name] = meant;
     }
     return target;
   }
@@ -260,11 +258,8 @@ export class View {
     /** @type {notices.Thing[][]} */
     const levels = [[]];
     for (const { id, depth, values } of held) {
-      const blank = /** @type {notices.Thing} */ ({
-        id,
-        ...SHAPES.Thing.defaults,
-        cargo: /** @type {unknown} */ ([]),
-      });
+      /** @type {notices.Thing} */
+      const blank = read(SHAPES, "Thing", { id });
       const { post, ...thing } = this.#setValues({ ...blank, post: 1 }, values);
       if (!levels[depth]) throw new ProtocolError("a thing is inside nothing");
       if (thing.kind === Kind.TAG) {

@@ -4,7 +4,8 @@ import { packMap } from "../bytes.js";
 import { join } from "../connection.js";
 import { Refused } from "../errors.js";
 import { Session } from "../session.js";
-import { KEPT_CHAT, Outcome, REQUEST } from "./vocabulary.js";
+import { read, readNotice } from "../shapes.js";
+import { KEPT_CHAT, NOTICE_SHAPES, Outcome, REQUEST, SHAPES } from "./vocabulary.js";
 
 /** @import { JoinOptions } from "../connection.js" */
 /** @import { Operation } from "../operations.js" */
@@ -81,9 +82,9 @@ export class IslesSession extends Session {
     return this.view.match;
   }
 
-  /** @protected @param {Catalog} catalog */
+  /** @protected @param {object} catalog */
   takeCatalog(catalog) {
-    this.view.catalog = catalog;
+    this.view.catalog = read(SHAPES, "Catalog", catalog);
   }
 
   /** @protected @param {Operation[]} operations @param {boolean} isSnapshot */
@@ -91,9 +92,9 @@ export class IslesSession extends Session {
     const { view } = this;
     if (isSnapshot) Object.assign(view, { message: null, match: null, board: null, plan: null, chat: [] });
     for (const operation of operations) {
-      if (operation.op !== "notice") continue;
-      /** @type {Notice} */
-      const notice = operation.notice;
+      /** @type {Notice | null} */
+      const notice = operation.op === "notice" ? readNotice(SHAPES, NOTICE_SHAPES, operation.notice) : null;
+      if (!notice) continue;
       if (notice.type === "chat") view.chat = [...view.chat, ...notice.lines].slice(-KEPT_CHAT);
       else if (notice.type === "hall") view.message = notice.message;
       else if (notice.type === "refusal") this.#reasons.set(notice.number, notice.reason);
