@@ -50,7 +50,7 @@ STORED = {
     "isles.world": rules.World,
 }
 ROUTES = {
-    "web": ("", "ws"),
+    "web": ("", "greed", "isles", "ws"),
     "ops": ("", "metrics", "livez", "readyz", "targets"),
     "shard": ("metrics", "livez", "readyz"),
     "gateway": ("metrics", "livez", "readyz"),

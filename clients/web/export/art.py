@@ -1,7 +1,7 @@
 """Exports the desktop client's art for GREED's page. The build runs it, so it imports only the art."""
 
 from collections.abc import Iterator, Mapping
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 from typing import TypeVar
 
@@ -64,6 +64,12 @@ def _geometry() -> dict[str, object]:
     return {"shapes": b"".join(shapes), "paints": b"".join(paints), "models": models}
 
 
+def _runs(numbers: list[int]) -> bytes:
+    """Each is a length less 1, and a number."""
+    rows = (numbers[at : at + 256] for at in range(0, len(numbers), 256))
+    return b"".join(bytes((len(list(run)) - 1, number)) for row in rows for number, run in groupby(row))
+
+
 def _look(look: ground.Look) -> dict[str, object]:
     pixels = np.minimum(255, 255 * ground.swatch(look)).round().astype(np.uint8).reshape(-1, 3)
     colours, indices = np.unique(pixels, axis=0, return_inverse=True)
@@ -74,7 +80,7 @@ def _look(look: ground.Look) -> dict[str, object]:
         "isBuilt": look.pattern in ground.BUILT,
         "props": look.props,
         "colours": colours.tobytes(),
-        "pixels": indices.astype(np.uint8).tobytes(),
+        "runs": _runs(indices.ravel().tolist()),
     }
 
 

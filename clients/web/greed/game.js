@@ -59,6 +59,8 @@ export class Game {
   /** Whether the player last used a finger. */
   isTouch = matchMedia("(pointer: coarse)").matches;
   turnEndedAt = 0;
+  /** When the world closes, while it counts down to that. */
+  closesAt = Number.POSITIVE_INFINITY;
   /** The server's clock less ours, in seconds. */
   clockOffset = 0;
   /** @type {Map<Question, number>} */

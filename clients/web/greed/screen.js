@@ -110,6 +110,10 @@ export class Screen {
         this.#eventLog.onEvent(event);
         if (!document.hidden) showEvent(game.scene, event, game.now);
       }),
+      session.on("countdown", ({ closes_in_s }) => {
+        game.closesAt = game.now + (closes_in_s ?? Number.POSITIVE_INFINITY);
+        this.#changed();
+      }),
       session.on("update", () => this.#onUpdate()),
       session.on("lost", () => this.#controls.release()),
     ];
@@ -229,7 +233,9 @@ export class Screen {
     this.element.classList.toggle("touch", game.isTouch);
     const hasClocks = this.#hud.render();
     this.#layer.render();
-    game.scene.camera.area = this.#layer.clearArea(this.#hud.clearArea());
+    const area = this.#layer.clearArea(this.#hud.clearArea());
+    if (String(Object.values(area)) !== String(Object.values(game.scene.camera.area))) this.#requestFrame();
+    game.scene.camera.area = area;
     if (hasClocks || game.panels.length || this.#areReportsDue) this.#refreshAt(now + TICK_MS);
   }
 

@@ -1,6 +1,6 @@
 // Building and updating elements. A string is always text here, never markup.
 
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit", "onpointerdown"]);
+const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit"]);
 
 /** @type {WeakSet<Node>} */
 const standIns = new WeakSet();

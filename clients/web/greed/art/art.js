@@ -12,7 +12,7 @@ import { unpackMap } from "../../sdk/bytes.js";
  * @property {boolean} isBuilt whether its edges are straight
  * @property {string[]} props one of these stands on each tile
  * @property {Uint8Array} colours
- * @property {Uint8Array} pixels a square of the pattern, as places in `colours`
+ * @property {Uint8Array} runs a square of the pattern: each is a length less 1, and a place in `colours`
  *
  * @typedef {object} Art
  * @property {number} tile a tile's side in pixels of the art

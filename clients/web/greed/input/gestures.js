@@ -14,8 +14,8 @@ const HOLD_MS = 450;
 // A finger that taps also slides a little.
 const SLOP = 14;
 
-/** @param {HTMLElement} element @param {Gestures} gestures @param {AbortSignal} [signal] */
-export function listenToGestures(element, gestures, signal) {
+/** @param {HTMLElement} element @param {Gestures} gestures */
+export function listenToGestures(element, gestures) {
   /** Where each pointer was last taken to be. @type {Map<number, PointerEvent>} */
   const down = new Map();
   /** @type {"tap" | "hold" | "drag" | "pinch"} */
@@ -77,8 +77,10 @@ export function listenToGestures(element, gestures, signal) {
     if (isTap && !isCancelled) gestures.onTap?.(event);
   }
 
-  element.addEventListener("pointerdown", onDown, { signal });
-  element.addEventListener("pointermove", onMove, { signal });
-  element.addEventListener("pointerup", onUp, { signal });
-  element.addEventListener("pointercancel", onUp, { signal });
+  // Or a tap would also click on whatever it has just opened.
+  element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+  element.addEventListener("pointerdown", onDown);
+  element.addEventListener("pointermove", onMove);
+  element.addEventListener("pointerup", onUp);
+  element.addEventListener("pointercancel", onUp);
 }

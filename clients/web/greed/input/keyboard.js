@@ -30,8 +30,7 @@ export function listenToKeys(game, controls, signal) {
       game.top.capture(key);
       return;
     }
-    const isNative =
-      focused instanceof HTMLButtonElement && (key === "Enter" || (key === "Space" && !game.top));
+    const isNative = focused?.matches("button, a") && (key === "Enter" || (key === "Space" && !game.top));
     const control = controlFor(key);
     // Or a held Enter would buy the whole shop.
     if (event.repeat && (control || isNative)) event.preventDefault();

@@ -16,6 +16,8 @@ export const MARGIN = 6;
 export const WIDE = SIDE + 2 * MARGIN;
 const TILE = art.tile;
 const PIXELS = SIDE * TILE;
+// In tiles. Without it, specks show where one quad's corner meets another's side.
+const OVERLAP = 0.012;
 const SIDES = [
   [0, 1],
   [-1, 0],
@@ -189,17 +191,18 @@ function paint(grid, light) {
 /** One quad for each rectangle of level ground, since software rendering pays by the triangle. @param {Grid} grid */
 function shape({ levels }) {
   const own = Array.from({ length: SIDE * SIDE }, (_, at) => levels[cell(at % SIDE, Math.floor(at / SIDE))]);
-  const corners = [...new Set(own)].flatMap((level) =>
-    [
-      ...rectangles(
-        own.map((each) => each === level),
-        SIDE,
-        SIDE,
-      ),
-    ].flatMap(([x, y, columns, rows]) => [
-      ...[x, y, level, x, y + rows, level],
-      ...[x + columns, y + rows, level, x + columns, y, level],
-    ]),
-  );
+  const corners = [];
+  for (const level of new Set(own)) {
+    const isLevel = own.map((each) => each === level);
+    for (const [x, y, columns, rows] of rectangles(isLevel, SIDE, SIDE)) {
+      const [left, top, right, bottom] = [
+        x - OVERLAP,
+        y - OVERLAP,
+        x + columns + OVERLAP,
+        y + rows + OVERLAP,
+      ];
+      corners.push(left, top, level, left, bottom, level, right, bottom, level, right, top, level);
+    }
+  }
   return Float32Array.from(corners);
 }

@@ -5,7 +5,7 @@ import { art, fromNumber } from "../art/art.js";
 /** @import { Tile } from "../../sdk/greed/catalog.js" */
 /** @import { Colour, Look } from "../art/art.js" */
 
-/** @typedef {Look & {isWater: boolean, isHouse: boolean, mapColour: Colour}} TileLook */
+/** @typedef {Look & {pixels: Uint8Array, isWater: boolean, isHouse: boolean, mapColour: Colour}} TileLook */
 
 /** @param {Tile[]} rows @param {string} region @returns {TileLook[]} */
 export function makeTileset(rows, region) {
@@ -13,8 +13,23 @@ export function makeTileset(rows, region) {
   return rows.map((row) => {
     const look = art.looks[known.get(row.key) ?? -1] ?? tinted(row);
     const [isWater, isHouse] = [row.surface === "water", look.props.includes("house")];
-    return { ...look, isWater, isHouse, mapColour: look.mapColours[row.surface] ?? look.colour };
+    return {
+      ...look,
+      pixels: expanded(look.runs),
+      isWater,
+      isHouse,
+      mapColour: look.mapColours[row.surface] ?? look.colour,
+    };
   });
+}
+
+/** @param {Uint8Array} runs */
+function expanded(runs) {
+  const pixels = new Uint8Array(art.swatch ** 2);
+  for (let run = 0, at = 0; run < runs.length; at += runs[run] + 1, run += 2) {
+    pixels.fill(runs[run + 1], at, at + runs[run] + 1);
+  }
+  return pixels;
 }
 
 /** For a tile that the art has never heard of. @param {Tile} row @returns {Look} */

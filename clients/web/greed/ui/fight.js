@@ -5,7 +5,7 @@ import { css, fromNumber, mix, P } from "../art/art.js";
 import { badge, symbol } from "../art/pictures.js";
 import { isFoe } from "../scene/actors.js";
 import { SHOT_S } from "../scene/effects.js";
-import { drawTag, FONT } from "./labels.js";
+import { drawTag } from "./labels.js";
 
 /** @import { Colour } from "../art/art.js" */
 /** @import { Game } from "../game.js" */
@@ -17,6 +17,7 @@ const [BAR_HEIGHT, BODY_HEIGHT, GIANT_HEIGHT] = [0.55, 0.3, 1];
 const [FOE_SHOT, FRIEND_SHOT] = [fromNumber(0xff6a4d), fromNumber(0x8fe3ff)];
 // In tiles: an arrow's gaps at its source and its target, and how far it keeps right of one that comes back.
 const [TAIL_GAP, TIP_GAP, KEEP_RIGHT] = [0.05, 0.24, 0.16];
+const SMALL_TILE = 40;
 const [SHAFT, HEAD_LENGTH, HEAD_WIDTH] = [0.035, 0.24, 0.13];
 
 /** @param {Camera} camera @param {Actor} actor */
@@ -126,20 +127,19 @@ function drawArrows(game, pen) {
 
 /** @param {Game} game @param {CanvasRenderingContext2D} pen */
 function drawTallies({ scene: { camera, blows }, now }, pen) {
-  pen.font = FONT;
+  // A number must not hide its unit.
+  const scale = camera.tilePixels < SMALL_TILE ? 0.8 : 1;
   for (const { unit, landsAt, change, isFatal } of blows.tallies.values()) {
     if (landsAt > now) continue;
     const [x, y] = camera.project(unit.x, unit.y, unit.z + BODY_HEIGHT);
     if (isFatal) drawCross(pen, x, y, 0.34 * camera.tilePixels, unit.tint);
-    if (change)
-      drawTag(
-        pen,
-        `${change > 0 ? "+" : "−"}${Math.abs(change)}`,
-        x,
-        y + 4,
-        change > 0 ? P.MINT : P.WHITE,
-        css(mix(unit.tint, P.INK, 0.55)),
-      );
+    if (!change) continue;
+    const [colour, plate] = [change > 0 ? P.MINT : P.WHITE, css(mix(unit.tint, P.INK, 0.55))];
+    pen.save();
+    pen.translate(Math.round(x), Math.round(y) + 4);
+    pen.scale(scale, scale);
+    drawTag(pen, `${change > 0 ? "+" : "−"}${Math.abs(change)}`, 0, 0, colour, plate);
+    pen.restore();
   }
 }
 

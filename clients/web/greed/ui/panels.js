@@ -30,7 +30,7 @@ import { paintPictures } from "../art/pictures.js";
  * @property {() => void} [onClose]
  */
 
-const STOPS = ".body :is(.row, input:not([type=radio]), input:checked, button:not([role=tab]))";
+const STOPS = ".body :is(.row, input:not([type=radio]), input:checked, a, button:not([role=tab]))";
 
 export class PanelLayer {
   element = h("div.panels");
@@ -127,8 +127,7 @@ export class PanelLayer {
     return h(
       "div.layer",
       { key: this.#states.get(panel)?.key, class: panel.usesLand ? "" : "modal", inert: panel !== game.top },
-      // The tap that opened the panel must not close it, as a click would.
-      !panel.usesLand && h("div.backdrop", { onpointerdown: close }),
+      !panel.usesLand && h("div.backdrop", { onclick: close }),
       h(
         "section",
         {

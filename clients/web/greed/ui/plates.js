@@ -15,6 +15,7 @@ import { counted, duration, hpText } from "./wording.js";
 /** @import { Colour } from "../art/art.js" */
 /** @import { Game } from "../game.js" */
 
+const CLOCK_FROM_S = 600;
 /** @type {Record<string, string>} */
 const STANCES = { own: "Yours", friendly: "Friendly", safe: "Safe", enemy: "Enemy" };
 
@@ -37,6 +38,13 @@ export function voicePlate({ voice, now }) {
     now - voice.at < 2 * readingTime(voice.text) &&
     h("p.box.voice", { key: "voice" }, `“${voice.text}”`)
   );
+}
+
+/** @param {Game} game */
+export function closingPlate({ closesAt, now }) {
+  const left = Math.max(0, Math.ceil(closesAt - now));
+  const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  return left <= CLOCK_FROM_S && h("p.box.warning", { key: "closing" }, `The world closes in ${clock}`);
 }
 
 /** @param {View} view @param {Entity} unit */

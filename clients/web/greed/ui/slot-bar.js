@@ -58,9 +58,10 @@ export function slotAdvice(game) {
   const ranked = [...matchups(game)].sort(
     ([, one], [, other]) => other.odds - one.odds || other.deals - other.takes - one.deals + one.takes,
   );
-  const best =
-    ranked.length > 1 &&
-    ` · against the ${view.content("bases", scene.foes[0].base).name}, slot ${ranked[0][0]} is best`;
+  const best = ranked.length > 1 && [
+    ` · slot ${ranked[0][0]} is best`,
+    h("span", ` against the ${view.content("bases", scene.foes[0].base).name}`),
+  ];
   return h(
     "p.counts",
     `Deploy ${me.deployments - me.deployed}/${me.deployments} · Army ${view.army.length}/${me.army_cap}`,

@@ -1,7 +1,16 @@
 // Choosing a tile, with a finger, the mouse or the direction keys.
 
 import { h } from "../../common/ui/dom.js";
-import { isSame, neighbours, placeOf, placesToDeploy, span } from "../../sdk/greed/index.js";
+import { capital } from "../../common/ui/text.js";
+import {
+  isSame,
+  neighbours,
+  Outcome,
+  placeOf,
+  placesToDeploy,
+  REASONS,
+  span,
+} from "../../sdk/greed/index.js";
 import { P } from "../art/art.js";
 import { ARROWS, keyName } from "../input/bindings.js";
 import { deploy, stow } from "./slots.js";
@@ -68,23 +77,19 @@ export function deployPicker(game, thing) {
   const [[x, y], [east, south], [foe]] = [prediction.place, prediction.heading, game.scene.foes];
   const start = nearestTo(places(), foe ? placeOf(foe) : [x + 9 * east, y + 9 * south]) ?? prediction.place;
   const verb = thing.item ? "Drop" : "Deploy";
+  const isBarred = !places().length && view.tile(...prediction.place)?.safe;
+  const title = isBarred ? capital(REASONS[Outcome.IN_VILLAGE]) : `${verb} the ${nameOf(view, thing)}`;
   /** A finger is wider than a tile, and an item that missed its unit would be lost. @param {Place} place */
   const snap = (place) => (thing.item || !game.isTouch ? place : (nearestTo(places(), place) ?? place));
-  const panel = tilePicker(
-    game,
-    `${verb} the ${nameOf(view, thing)}`,
-    start,
-    (place) => deploy(game, thing, snap(place)),
-    {
-      verb,
-      instead: { label: "Stow", act: () => stow(game, thing) },
-      moved(cursor, ahead) {
-        const [left, top] = prediction.place;
-        const isWithin = !isSame(ahead, prediction.place) && game.stepsTo(ahead) <= view.me.reach;
-        return isWithin ? ahead : [left + ahead[0] - cursor[0], top + ahead[1] - cursor[1]];
-      },
+  const panel = tilePicker(game, title, start, (place) => deploy(game, thing, snap(place)), {
+    verb,
+    instead: { label: "Stow", act: () => stow(game, thing) },
+    moved(cursor, ahead) {
+      const [left, top] = prediction.place;
+      const isWithin = !isSame(ahead, prediction.place) && game.stepsTo(ahead) <= view.me.reach;
+      return isWithin ? ahead : [left + ahead[0] - cursor[0], top + ahead[1] - cursor[1]];
     },
-  );
+  });
   panel.isOpen = () => view.slots.some(({ id }) => id === thing.id);
   panel.mark = (frame) => {
     for (const place of places()) frame.markTile("square", place, P.SKY, 0.55);

@@ -124,8 +124,18 @@ def test_a_newcomer_on_a_phone_wins_a_fight_by_dragging_a_slot(visit, world):
     expect(ada.page.get_by_label("Inspector")).to_contain_text("Damage in a volley")
     ada.fits_the_screen()
     ada.fingers("End")
+    # The tap that opens a list chooses nothing in it.
+    ada.touch_tile(*tile)
+    ada.choose("Hold for a move")
+    ada.until("game.allies[0].order === sdk.Order.HOLD")
     win_the_fight(ada)
     ada.sees("Quest finished")
+
+    # Turned sideways, the mech comes back to the middle.
+    ada.page.set_viewport_size({"width": 640, "height": 360})
+    ada.until("(([x, y]) => x > 240 && x < 460 && y < 280)(scene.camera.project(scene.me.x, scene.me.y, scene.me.z))")
+    ada.page.set_viewport_size({"width": 360, "height": 640})
+    ada.until("scene.camera.width < 400")
 
     size = ada.look("scene.camera.tilePixels")
     ada.fingers("Start", (170, 300), (190, 300))
