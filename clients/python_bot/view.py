@@ -258,6 +258,8 @@ class View:
                 elif (notice := notices.decode_notice(operation.payload)) is not None:
                     self._apply_notice(notice)
                     decoded.append(notice)
+            if self.catalog and _OWN_HANDLE not in self._handles:
+                raise ProtocolError("the view has no mech of the player's own")
         except LookupError as error:
             raise ProtocolError(f"the server named something that it never described: {error}") from error
         self._before_snapshot.clear()

@@ -139,7 +139,7 @@ def print_drawing(results: Results) -> None:
     )
     if browser := results.get("browser"):
         _print_frame_rates("Chromium {version}, {renderer}".format_map(browser), browser["views"])
-        paused = max(each["paused_cpu_share"] for each in browser["views"].values())
+        paused = browser["paused_cpu_share"]
         plain_console().print(f"While time is paused, the whole browser takes {paused:.1%} of a core.")
 
 

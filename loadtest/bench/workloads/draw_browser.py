@@ -20,9 +20,8 @@ from protocol.common.cli import CommandError
 # Nothing is fetched: every request is answered here.
 _URL = "http://127.0.0.1/greed"
 _FLAGS = ["--disable-background-networking", "--disable-component-update"]
-# For the last numbers and arrows to go.
-_SETTLING_S = 6
-_PAUSED_S = 4
+# For the last numbers and lines of the log to go.
+_SETTLING_S = 13
 _SCRIPT = Path(__file__).with_name("draw_browser.js")
 
 
@@ -32,8 +31,24 @@ def run_in_browser(seconds: float, size: tuple[int, int]) -> Results:
     site = StaticSite(clients.web.site_files([Path(clients.web.__file__).with_name("greed")]))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
-        results = {view: _measure(browser, site, view, seconds, size) for view in VIEWS}
-        return {"version": browser.version, "renderer": results["flat"]["renderer"], "views": results}
+        views = {}
+        for view in VIEWS:
+            battle = StagedBattle(UNITS)
+            page = _open(browser, site, size, staged_frames.opening(battle))
+            seen = _play(page, battle, view, seconds)
+            views[view] = frame_rates(seen["frames"], seen["fewest"])
+            if view != VIEWS[-1]:
+                page.close()
+        page.wait_for_timeout(1000 * _SETTLING_S)
+        before, began = _browser_cpu_s(), time.monotonic()
+        page.wait_for_timeout(1000 * seconds)
+        paused = (_browser_cpu_s() - before) / (time.monotonic() - began)
+        return {
+            "version": browser.version,
+            "renderer": seen["renderer"],
+            "views": views,
+            "paused_cpu_share": paused,
+        }
 
 
 def _open(browser: Browser, site: StaticSite, size: tuple[int, int], opening: bytes) -> Page:
@@ -52,22 +67,13 @@ def _open(browser: Browser, site: StaticSite, size: tuple[int, int], opening: by
     return page
 
 
-def _measure(browser: Browser, site: StaticSite, view: str, seconds: float, size: tuple[int, int]) -> Results:
-    battle = StagedBattle(UNITS)
-    with _open(browser, site, size, staged_frames.opening(battle)) as page:
-        if view == "flat":
-            page.keyboard.press("v")
-        warm_up_s = WARM_UP_SHARE * seconds
-        turns = [staged_frames.next_turn(battle).hex() for _ in range(round((seconds + warm_up_s) / TURN_S))]
-        seen = page.evaluate("(given) => bench.play(...given)", [turns, TURN_S, warm_up_s])
-        page.wait_for_timeout(1000 * _SETTLING_S)
-        before, began = _browser_cpu_s(), time.monotonic()
-        page.wait_for_timeout(1000 * _PAUSED_S)
-        paused = (_browser_cpu_s() - before) / (time.monotonic() - began)
-    return frame_rates(seen["frames"], seen["fewest"]) | {
-        "paused_cpu_share": paused,
-        "renderer": seen["renderer"],
-    }
+def _play(page: Page, battle: StagedBattle, view: str, seconds: float) -> Results:
+    if view == "flat":
+        page.keyboard.press("v")
+    warm_up_s = WARM_UP_SHARE * seconds
+    turns = [staged_frames.next_turn(battle).hex() for _ in range(round((seconds + warm_up_s) / TURN_S))]
+    seen: Results = page.evaluate("(given) => bench.play(...given)", [turns, TURN_S, warm_up_s])
+    return seen
 
 
 def _browser_cpu_s() -> float:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import shutil
 import signal
 import socket
 import struct
@@ -19,6 +20,7 @@ from tests.support import busy_gateway
 from tests.support.desktop import DesktopUser, client_environment, virtual_display
 from tests.support.external_redis import make_certificates
 from tests.support.live_world import LIMIT_S, ROOT, TESSERA, LiveWorld, error_line
+from tests.support.needs import missing
 
 pytestmark = pytest.mark.slow
 
@@ -93,6 +95,11 @@ def test_without_pyglet_it_says_what_to_install(tmp_path):
 
 
 def test_the_benchmark_keeps_every_unit_on_the_screen(display, tmp_path):
-    result = run(display, tmp_path, "bench", "draw", "--seconds", 1, "--json")
-    views = json.loads(result.stdout)["views"]
-    assert {name: view["units_on_screen"] for name, view in views.items()} == {"flat": 200, "slanted": 200}
+    if not shutil.which("chromium"):
+        missing("chromium is not on PATH")
+    result = json.loads(run(display, tmp_path, "bench", "draw", "--seconds", 2, "--browser", "--json").stdout)
+    for views in result["views"], result["browser"]["views"]:
+        assert {name: view["units_on_screen"] for name, view in views.items()} == {
+            "flat": 200,
+            "slanted": 200,
+        }

@@ -31,6 +31,8 @@ export class Scene {
   foes = [];
   /** Those in a fight with the player. @type {Entity[]} */
   fight = [];
+  /** How often it has taken the view in. */
+  looks = 0;
   frame = new Frame((x, y) => this.ground(x, y));
   /** @type {Place[]} */
   #covered = [];
@@ -67,6 +69,7 @@ export class Scene {
     const { view } = this;
     const all = [...view.entities.values()];
     const mySpeed = view.content("bases", view.me.base).speed;
+    this.looks += 1;
     this.land.look();
     this.fixtures = all.filter((each) => !isUnit(each));
     this.mechs = all.filter(({ kind }) => kind === Kind.MECH);

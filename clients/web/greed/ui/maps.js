@@ -138,10 +138,13 @@ export class Minimap {
     height: MINIMAP_TILES * MINIMAP_SCALE,
   });
 
+  #looks = -1;
+
   /** @param {Game} game */
   draw(game) {
     const [pen, side, { view }] = [this.canvas.getContext("2d"), this.canvas.width, game];
-    if (!pen) return;
+    if (!pen || this.#looks === game.scene.looks) return;
+    this.#looks = game.scene.looks;
     const [x, y] = game.prediction.place;
     pen.fillStyle = css(P.INK);
     pen.fillRect(0, 0, side, side);
