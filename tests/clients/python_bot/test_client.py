@@ -105,6 +105,16 @@ def test_the_core_keeps_the_servers_release(release):
     assert (core.logged_in, core.server_release) == (True, release)
 
 
+def test_a_snapshot_without_the_players_mech_ends_the_session():
+    core = ClientCore(name="Ada")
+    core.receive(
+        frame(ServerFrame.CATALOG, msgpack.packb({"queued_commands": 8}))
+        + frame(ServerFrame.SNAPSHOT, varints(1, 0, 0)),
+        0,
+    )
+    assert core.ended.code == "malformed"
+
+
 async def test_a_resume_confirms_what_was_applied_and_resends_the_rest(server):
     async with connect(server.url, name="Ada", new_token="n" * 32) as bot:
         me = bot.me

@@ -10,23 +10,6 @@ from protocol import isles
 from shard.games.isles.content import catalog_of, load_content
 
 WEB = Path(clients.web.__file__).parent.resolve()
-SITE = "http://127.0.0.1/"
-
-
-@pytest.fixture(scope="module")
-def page(browser):
-    """A blank page that can import the modules, which come from disk."""
-
-    def serve(route):
-        if path := route.request.url.removeprefix(SITE):
-            route.fulfill(path=WEB / path)
-        else:
-            route.fulfill(body="", content_type="text/html")
-
-    page = browser.new_page()
-    page.route("**/*", serve)
-    page.goto(SITE)
-    return page
 
 
 def test_tiles_are_seen_to_sink_and_fall_and_then_settle(page):

@@ -133,7 +133,8 @@ def test_a_newcomer_on_a_phone_wins_a_fight_by_dragging_a_slot(visit, world):
 
     # Turned sideways, the mech comes back to the middle.
     ada.page.set_viewport_size({"width": 640, "height": 360})
-    ada.until("(([x, y]) => x > 240 && x < 460 && y < 280)(scene.camera.project(scene.me.x, scene.me.y, scene.me.z))")
+    on_screen = "scene.camera.project(scene.me.x, scene.me.y, scene.me.z)"
+    ada.until(f"(([x, y]) => x > 240 && x < 460 && y < 280)({on_screen})")
     ada.page.set_viewport_size({"width": 360, "height": 640})
     ada.until("scene.camera.width < 400")
 
