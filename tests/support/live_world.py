@@ -200,9 +200,7 @@ class LiveWorld:
     def up(self, *arguments, variables=()):
         """Run `tessera up` on a new port, and wait until it is ready."""
         self.supervisor = self._start(["up", "--port", 0, *arguments], {}, variables=variables)
-        self.port = int(
-            self.supervisor.wait_for_output(r"^ready at (?:tcp|tls)://127\.0\.0\.1:(\d+)\b.*\n")[1]
-        )
+        self.port = int(self.supervisor.wait_for_output(r"^ready at (?:tcp|tls)://[\w.-]+:(\d+)\b.*\n")[1])
         return self
 
     def start_shard(self, *arguments, **settings):
