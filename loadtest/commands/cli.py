@@ -97,7 +97,7 @@ def bench(
             metavar="[WORKLOAD]",
             help="play, recovery, walk, crowd, idle, join, core, overload or soak; play-capacity or "
             "walk-capacity, for the most players on one core; a peer: stateview, handpacked or floor; "
-            "draw, for the desktop client; or worst, for each command's worst case. "
+            "draw, for GREED's clients; or worst, for each command's worst case. "
             "With none, the whole suite",
         ),
     ] = None,

@@ -39,6 +39,10 @@ export class Game {
   speech = new Map();
   /** What a boss said last. @type {(Voice & {at: number}) | null} */
   voice = null;
+  /** The message of the day, from when it was first shown by the log's clock. @type {{text: string, at: number} | null} */
+  motd = null;
+  /** A line of chat that was refused, kept for the next try. */
+  draft = "";
   /** @type {string[]} */
   invitations = [];
   /** @type {ClanInvitation[]} */

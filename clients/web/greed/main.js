@@ -8,9 +8,9 @@ import { byId } from "../common/ui/dom.js";
 import { GreedSession } from "../sdk/greed/index.js";
 import { endedPage, failedPage, loginPage, waitingPage } from "./title.js";
 
-/** @import { Notice } from "../sdk/greed/notices.js" */
+/** @import { Missed } from "./screen.js" */
 
-/** The latest session, with the notices that have come before its screen. @type {{session: GreedSession, missed: Notice[], stop: () => void} | null} */
+/** The latest session, with what has come before its screen. @type {{session: GreedSession, missed: Missed, stops: (() => void)[]} | null} */
 let latest = null;
 /** The art and the renderer load while the player types a name. @type {typeof import("./screen.js") | null} */
 let loaded = null;
@@ -21,7 +21,7 @@ let failure = "";
 
 function gamePage() {
   if (!loaded || !latest) return waitingPage();
-  latest.stop();
+  for (const stop of latest.stops) stop();
   return new loaded.Screen(latest.session, latest.missed);
 }
 
@@ -71,9 +71,13 @@ startLogin({
   name: "greed",
   makeSession(credentials) {
     const session = new GreedSession(credentials);
-    /** @type {Notice[]} */
-    const missed = [];
-    latest = { session, missed, stop: session.on("notice", (notice) => missed.push(notice)) };
+    /** @type {Missed} */
+    const missed = { notices: [], countdowns: [] };
+    const stops = [
+      session.on("notice", (notice) => missed.notices.push(notice)),
+      session.on("countdown", (countdown) => missed.countdowns.push(countdown)),
+    ];
+    latest = { session, missed, stops };
     return session;
   },
   onUpdate() {},

@@ -2,6 +2,7 @@
 
 import { h } from "../common/ui/dom.js";
 import { closeEnemies } from "../sdk/greed/index.js";
+import { P } from "./art/art.js";
 import { wakeSpeaker } from "./art/speaker.js";
 import { EventLog } from "./event-log.js";
 import { Game } from "./game.js";
@@ -26,6 +27,8 @@ import { tradePanel } from "./ui/trade.js";
 /** @import { Notice } from "../sdk/greed/notices.js" */
 /** @import { GreedSession } from "../sdk/greed/session.js" */
 /** @import { Panel } from "./ui/panels.js" */
+/** @typedef {{message: string, closes_in_s: number | null}} Countdown */
+/** @typedef {{notices: Notice[], countdowns: Countdown[]}} Missed */
 
 // Between two updates of the panels that the player did not cause, and while only clocks change them.
 const [REFRESH_MS, TICK_MS] = [100, 500];
@@ -58,7 +61,7 @@ export class Screen {
   #newestReport = "";
   #areReportsDue = false;
 
-  /** The session must have had its first snapshot. @param {GreedSession} session @param {Notice[]} missed */
+  /** The session must have had its first snapshot. @param {GreedSession} session @param {Missed} missed */
   constructor(session, missed) {
     const game = new Game(session, () => this.#changed());
     this.#game = game;
@@ -79,7 +82,9 @@ export class Screen {
     this.element = h("main.game", land, this.#hud.element, this.#layer.element, this.#hud.toast);
     listenToLand(land, game, this.#controls);
     this.#listen();
-    for (const notice of missed) this.#onNotice(notice);
+    for (const notice of missed.notices) this.#onNotice(notice);
+    for (const countdown of missed.countdowns) this.#onCountdown(countdown);
+    game.motd = session.motd ? { text: session.motd, at: game.logClock } : null;
     followInvitation(game);
     this.#changed();
   }
@@ -110,10 +115,7 @@ export class Screen {
         this.#eventLog.onEvent(event);
         if (!document.hidden) showEvent(game.scene, event, game.now);
       }),
-      session.on("countdown", ({ closes_in_s }) => {
-        game.closesAt = game.now + (closes_in_s ?? Number.POSITIVE_INFINITY);
-        this.#changed();
-      }),
+      session.on("countdown", (countdown) => this.#onCountdown(countdown)),
       session.on("update", () => this.#onUpdate()),
       session.on("lost", () => this.#controls.release()),
     ];
@@ -169,6 +171,13 @@ export class Screen {
       this.#areReportsDue ||= newest !== this.#newestReport;
       this.#newestReport = newest;
     }
+  }
+
+  /** @param {Countdown} countdown */
+  #onCountdown({ closes_in_s, message }) {
+    const game = this.#game;
+    game.closesAt = game.now + (closes_in_s ?? Number.POSITIVE_INFINITY);
+    game.logLine(message, P.ORANGE);
   }
 
   /** @param {Panel} panel */

@@ -3,13 +3,16 @@
 import { login } from "../common/state.js";
 import { writeItem } from "../common/storage.js";
 import { count, sentence } from "../common/ui/text.js";
-import { toast } from "../common/ui/toast.js";
+import { clearToast, toast } from "../common/ui/toast.js";
 import { notificationSwitch } from "./notifications.js";
 import { followAddress, syncAddress } from "./router.js";
 import { makeSession, session } from "./session.js";
 import { isPlaying, noteArrival, state } from "./state.js";
+import { showMotd } from "./ui/motd.js";
 
 // A line from the operators comes unasked, perhaps while the player looks elsewhere.
+// A countdown comes unasked, perhaps while the player looks elsewhere.
+const COUNTDOWN_MS = 30_000;
 const INFO_MS = 30_000;
 
 const SUGGESTION_TURN = 3;
@@ -34,6 +37,13 @@ export const isles = {
       if (notice.type === "hall" && notice.message) toast(sentence(notice.message));
       if (notice.type === "info") toast(notice.text, INFO_MS);
     });
+    made.on("welcome", ({ isFirst }) => isFirst && made.motd && showMotd(made.motd));
+    made.on("countdown", ({ message }) => toast(message, COUNTDOWN_MS));
+    made.on("end", ({ code }) => {
+      showMotd("");
+      // The last reminder would still be showing.
+      if (code === "door_closed") clearToast();
+    });
     return made;
   },
   onUpdate(isSnapshot, isFirst) {
@@ -43,6 +53,7 @@ export const isles = {
     else if (isSnapshot) syncAddress();
   },
   onLeave() {
+    showMotd("");
     Object.assign(state, { lobby: null, match: null, board: null, plan: null, chat: [] });
   },
   onPlayerChange: () => writeItem("lands", null),

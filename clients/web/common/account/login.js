@@ -4,8 +4,6 @@ import { Connection, makeToken } from "../../sdk/index.js";
 import { changed, login } from "../state.js";
 import { ROOT, readItem, readTabToken, writeItem, writeTabToken } from "../storage.js";
 import { NO_TLS_WARNING } from "../ui/fields.js";
-import { showMotd } from "../ui/motd.js";
-import { clearToast, toast } from "../ui/toast.js";
 import { syncCookies } from "./cookies.js";
 import { adoptOldToken, allKeys, dropKey, keyOf, saveKey, usableKeys } from "./login-keys.js";
 import { discardKey, resumeRevocations } from "./revoke.js";
@@ -13,8 +11,6 @@ import { discardKey, resumeRevocations } from "./revoke.js";
 /** @import { Login, Session } from "../../sdk/session.js" */
 
 const DEAD_TOKENS = ["revoked", "deleted"];
-// A countdown comes unasked, perhaps while the player looks elsewhere.
-const COUNTDOWN_MS = 30_000;
 const SIGNED_OUT = { code: "revoked", message: "this device is no longer signed in" };
 const NEEDS_TLS = { code: "needs_tls", message: NO_TLS_WARNING };
 
@@ -56,9 +52,6 @@ function onWelcome({ name, token, isGuest, account }) {
 
 /** @param {Failure} error */
 function onEnd(error) {
-  showMotd("");
-  // The last reminder would still be showing.
-  if (error.code === "door_closed") clearToast();
   const key = keyOf(login.token);
   if (DEAD_TOKENS.includes(error.code)) {
     if (key && key.status !== "leaving") discardKey(key.token);
@@ -80,7 +73,6 @@ export function leave(error = null) {
     else saveKey(signingUp, { status: "cancelled" });
   }
   signingUp = null;
-  showMotd("");
   login.game.onLeave();
   const nobody = { name: "", token: "", isGuest: true };
   update({ ...nobody, connection: "out", hasSnapshot: false, pause: null, error });
@@ -98,10 +90,8 @@ function connect(credentials, onResult) {
     }),
     session.on("status", () => login.pause !== session.pause && update({ pause: session.pause })),
     session.on("lost", () => update({ connection: "lost" })),
-    session.on("countdown", ({ message }) => toast(message, COUNTDOWN_MS)),
     session.on("welcome", ({ isFirst }) => {
       onWelcome(session);
-      if (isFirst && session.motd) showMotd(session.motd);
       if (isFirst) onResult(null);
     }),
     session.on("end", ({ code, message }) => (session.isLoggedIn ? onEnd : onResult)({ code, message })),

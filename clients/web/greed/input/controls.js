@@ -139,7 +139,7 @@ export class Controls {
     const game = this.#game;
     return game.scene.tileUnder(x, y, (place) => {
       const standing = game.entityAt(place);
-      if (!standing || (game.top && standing === game.view.me)) return false;
+      if (!standing || (game.top && !game.top.takesMech && standing === game.view.me)) return false;
       return isUnit(standing) || (!game.top && standing.trigger !== null);
     });
   }

@@ -22,7 +22,9 @@ export function listenToKeys(game, controls, signal) {
       event.isComposing
     )
       return;
-    if (focused instanceof HTMLInputElement && key !== "Escape") return;
+    const leavesField =
+      key === "Escape" || (focused?.matches("[readonly]") && ["ArrowUp", "ArrowDown"].includes(event.key));
+    if (focused instanceof HTMLInputElement && !leavesField) return;
     if (game.isTouch) game.isTouch = false;
     if (key === "Tab" || key === "Shift") return;
     if (game.top?.capture) {
@@ -30,7 +32,9 @@ export function listenToKeys(game, controls, signal) {
       game.top.capture(key);
       return;
     }
-    const isNative = focused?.matches("button, a") && (key === "Enter" || (key === "Space" && !game.top));
+    // On a row, Space may be meant to wait a turn.
+    const isPressing = key === "Enter" || (key === "Space" && !focused?.matches(".row"));
+    const isNative = focused?.matches("button, a") && isPressing;
     const control = controlFor(key);
     // Or a held Enter would buy the whole shop.
     if (event.repeat && (control || isNative)) event.preventDefault();

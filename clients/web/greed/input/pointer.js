@@ -34,13 +34,17 @@ function point(game, place) {
 export function listenToLand(land, game, controls) {
   const under = (/** @type {MouseEvent} */ event) => controls.tileUnder(event.clientX, event.clientY);
   let [swiped, arrow, spread, wheeled, isInspecting] = [[0, 0], "", 1, 0, false];
+  // A tap that closes the inspector does nothing else.
+  let isDismissing = false;
   listenToGestures(land, {
     onDown({ pointerType }) {
       [swiped, arrow, spread, isInspecting] = [[0, 0], "", 1, false];
       game.heldSlot = null;
-      if (pointerType !== "mouse" && !game.top) point(game, null);
+      const clearsCursor = pointerType !== "mouse" && !game.top;
+      isDismissing = clearsCursor && game.entityAt(game.cursor) !== undefined;
+      if (clearsCursor) point(game, null);
     },
-    onTap: (event) => controls.click(under(event)),
+    onTap: (event) => isDismissing || controls.click(under(event)),
     onHold(event) {
       isInspecting = true;
       point(game, under(event));
@@ -143,12 +147,14 @@ export function listenToSlots(bar, game, controls) {
         picker = deployPicker(game, dragged);
         game.open(picker);
         game.scene.camera.isHeld = true;
+        bar.classList.add("dragged");
       }
       if (picker)
         point(game, isOverBar(event) ? null : picker.snap(controls.tileUnder(event.clientX, event.clientY)));
     },
     onEnd(_, isCancelled) {
       game.scene.camera.isHeld = false;
+      bar.classList.remove("dragged");
       inspect(null);
       if (picker === game.top && game.cursor && !isCancelled) controls.click(game.cursor);
       else if (picker) game.close(picker);

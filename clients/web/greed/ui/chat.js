@@ -2,7 +2,7 @@
 
 import { h } from "../../common/ui/dom.js";
 import { MAX_NAME_CHARACTERS } from "../../sdk/vocabulary.js";
-import { tabs, tone, withValues } from "./widgets.js";
+import { beside, tabs, tone, withValues } from "./widgets.js";
 
 /** @import { GreedSession } from "../../sdk/greed/session.js" */
 /** @import { Game } from "../game.js" */
@@ -40,26 +40,28 @@ function command(session, line) {
 export function chatPanel(game) {
   let channel = "Local";
   const onsubmit = withValues(async ({ line }, form) => {
-    const field = form.querySelector("input");
     form.reset();
     // A phone's keyboard is slow to come and go, so there the panel stays.
     if (!game.isTouch || !line) game.close(panel);
-    const isDone =
-      !line ||
-      (await game.send((session) =>
-        command(session, line.startsWith("/") ? line : CHANNELS[channel] + line),
-      ));
-    if (!isDone && field) field.value ||= line;
+    const whole = line.startsWith("/") ? line : CHANNELS[channel] + line;
+    if (line && !(await game.send((session) => command(session, whole)))) game.draft = whole;
   });
-  /** @param {string} name */
+  /** @param {string | 0 | undefined} name */
   function choose(name) {
-    channel = name;
+    channel = name || channel;
+    return name;
   }
   /** @type {Panel} */
   const panel = {
     kind: "chat",
     title: "Chat",
     page: () => channel,
+    press: (control) => choose(beside(Object.keys(CHANNELS), channel, control)),
+    onRender() {
+      const field = document.querySelector(".chat input");
+      if (field instanceof HTMLInputElement) field.value ||= game.draft;
+      game.draft = "";
+    },
     render: () => [
       h(
         "div.lines.scroll",

@@ -12,7 +12,7 @@ import { preferences } from "../preferences.js";
 import { hint } from "./hints.js";
 import { card } from "./inspector.js";
 import { Minimap } from "./maps.js";
-import { closingPlate, placePlate, voicePlate } from "./plates.js";
+import { closingPlate, motdPlate, placePlate, voicePlate } from "./plates.js";
 import { bearing } from "./pointers.js";
 import { slotAdvice, slots } from "./slot-bar.js";
 import { bar, healthBar, portrait, tone } from "./widgets.js";
@@ -79,7 +79,7 @@ export class Hud {
     const lines = top ? [] : game.log.slice(-LOG_LINES).filter(({ at }) => game.logClock - at < LOG_LINE_S);
     const [voice, inspector, tip] = [voicePlate(game), this.#inspector(), !top && hint(game)];
     const isToastShown = toast !== null && now - toast.at < TOAST_S;
-    const closing = closingPlate(game);
+    const [closing, motd] = [closingPlate(game), motdPlate(game)];
     const hasPad = game.isTouch && preferences.hasPad;
     patch(this.#slots, slots(game));
     this.#minimap.draw(game);
@@ -92,6 +92,7 @@ export class Hud {
         { key: "news" },
         placePlate(game),
         voice,
+        motd,
         closing,
         game.view.me.rival > 0n && h("p.box.warning", "In a fight with a player"),
         tip && h("p.box.hint", { key: "hint", role: "status" }, tip),
@@ -119,7 +120,9 @@ export class Hud {
     this.element.classList.toggle("padded", hasPad);
     this.element.inert = Boolean(top && !top.usesLand);
     const hasBanner = banners.current !== null && banners.current.kind !== "ending";
-    return Boolean(!isPaused || lines.length || isToastShown || voice || closing || inspector || hasBanner);
+    return Boolean(
+      !isPaused || lines.length || isToastShown || voice || closing || motd || inspector || hasBanner,
+    );
   }
 
   /** @param {string} kind @param {string} control @param {string} name @param {Child[]} content */
@@ -284,9 +287,10 @@ export class Hud {
     const [x, y] =
       entity && !slot ? camera.project(...game.scene.ground(entity.x, entity.y)) : [0, camera.height];
     const side = `${x > (camera.area.left + camera.area.right) / 2 + camera.tilePixels / 2 ? "left" : "right"} ${y < (camera.area.top + camera.area.bottom) / 2 ? "low" : "high"}`;
+    const onclick = () => Object.assign(game, { cursor: null }).changed();
     return h(
       "aside.box.inspector",
-      { key: "inspector", class: side, "aria-label": "Inspector" },
+      { key: "inspector", class: side, "aria-label": "Inspector", onclick },
       card(game, subject),
     );
   }

@@ -132,15 +132,15 @@ export class Overlay {
       if (!entity.trigger) continue;
       const [label, { sells }] = [standingLabel(view, entity), view.content("triggers", entity.trigger)];
       const top = y - (effectOf(view, entity) === "flag" ? 0.7 : 0.35) * camera.tilePixels;
-      if (label) drawTag(pen, label.text, x, top, label.colour);
-      if (entity === nearest && label && sells) drawTag(pen, capital(sells), x, top - 19, P.SILVER);
-      if (entity === nearest && !label) {
-        // On the side away from the mech.
-        const [feet, mech] = [placeOf(entity), game.prediction.place].map(
-          (place) => camera.project(...scene.ground(...place))[1],
-        );
-        drawTag(pen, titleOf(view, entity), x, feet >= mech - 2 ? feet + 0.5 * camera.tilePixels + 8 : top);
-      }
+      // Close to the mech, words go on the side away from it.
+      const [feet, mech] = [placeOf(entity), game.prediction.place].map(
+        (place) => camera.project(...scene.ground(...place))[1],
+      );
+      const isBelow = away(entity) <= NAMED_WITHIN + 1 && feet >= mech - 2;
+      const [first, next] = isBelow ? [feet + 0.5 * camera.tilePixels + 8, 19] : [top, -19];
+      if (label) drawTag(pen, label.text, x, first, label.colour);
+      if (entity === nearest && label && sells) drawTag(pen, capital(sells), x, first + next, P.SILVER);
+      if (entity === nearest && !label) drawTag(pen, titleOf(view, entity), x, first);
       const task = view.quests.tasks.find(
         ({ action, subject }) => action === "talk" && subject === entity.trigger,
       );

@@ -18,6 +18,7 @@ import { paintPictures } from "../art/pictures.js";
  * @property {() => Child} [aside] beside the title
  * @property {() => string} [page] names what it shows. The focus starts anew when that changes
  * @property {boolean} [usesLand] the land beside it still takes clicks
+ * @property {boolean} [takesMech] a click on the mech's body means the mech, and not the tile behind it
  * @property {() => boolean} [isOpen] it is closed once this is false
  * @property {(control: string) => unknown} [press] truthy if it has dealt with the control
  * @property {(control: string) => boolean} [givesWayTo] it closes, and the world has the control
@@ -30,6 +31,7 @@ import { paintPictures } from "../art/pictures.js";
  * @property {() => void} [onClose]
  */
 
+const FOCUSABLE = ":is(a, button, input, summary, [tabindex]):not(:disabled)";
 const STOPS = ".body :is(.row, input:not([type=radio]), input:checked, a, button:not([role=tab]))";
 
 export class PanelLayer {
@@ -50,6 +52,7 @@ export class PanelLayer {
     this.element.addEventListener("focusin", ({ target }) =>
       this.#onFocus(/** @type {HTMLElement} */ (target)),
     );
+    this.element.addEventListener("keydown", (event) => event.key === "Tab" && this.#wrapTab(event));
     this.element.addEventListener("pointermove", ({ target, pointerType }) => {
       const row = pointerType === "mouse" && target instanceof Element && target.closest(".row");
       if (row instanceof HTMLElement && !(document.activeElement instanceof HTMLInputElement))
@@ -90,7 +93,8 @@ export class PanelLayer {
   /** What is left of an area beside a panel that the land is used with. @param {Area} area @returns {Area} */
   clearArea(area) {
     const panel = this.element.querySelector("section.holding");
-    if (!panel) return area;
+    const picker = this.element.querySelector("section.picker")?.getBoundingClientRect();
+    if (!panel) return picker ? { ...area, bottom: Math.min(area.bottom, picker.top) } : area;
     const box = panel.getBoundingClientRect();
     // On a phone it is hidden while a tile is picked.
     if (!box.width)
@@ -157,6 +161,17 @@ export class PanelLayer {
     if (!target.matches(".row") || key === game.focusedRow) return;
     game.focusedRow = key;
     game.changed();
+  }
+
+  /** The focus stays within the top panel. @param {KeyboardEvent} event */
+  #wrapTab(event) {
+    const all = /** @type {HTMLElement[]} */ ([...(this.#section?.querySelectorAll(FOCUSABLE) ?? [])]);
+    const shown = all.filter((each) => each.tabIndex >= 0 && each.offsetParent);
+    if (event.shiftKey) shown.reverse();
+    const isAtStart = event.shiftKey && event.target === this.#section;
+    if (event.target !== shown.at(-1) && !isAtStart) return;
+    event.preventDefault();
+    shown[0]?.focus();
   }
 
   /** It goes to a new panel's or page's first stop, and from a row that has gone to the one in its place. */

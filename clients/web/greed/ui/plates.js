@@ -16,6 +16,7 @@ import { counted, duration, hpText } from "./wording.js";
 /** @import { Game } from "../game.js" */
 
 const CLOCK_FROM_S = 600;
+const [MOTD_S, MOTD_CHARACTERS_PER_S] = [8, 12];
 /** @type {Record<string, string>} */
 const STANCES = { own: "Yours", friendly: "Friendly", safe: "Safe", enemy: "Enemy" };
 
@@ -37,6 +38,17 @@ export function voicePlate({ voice, now }) {
     voice &&
     now - voice.at < 2 * readingTime(voice.text) &&
     h("p.box.voice", { key: "voice" }, `“${voice.text}”`)
+  );
+}
+
+/** It goes when it is touched, or has been read. @param {Game} game */
+export function motdPlate(game) {
+  const { motd, logClock } = game;
+  const onclick = () => Object.assign(game, { motd: null }).changed();
+  return (
+    motd &&
+    logClock - motd.at < MOTD_S + motd.text.length / MOTD_CHARACTERS_PER_S &&
+    h("button.box.motd", { key: "motd", dir: "auto", onclick }, motd.text)
   );
 }
 

@@ -13,7 +13,8 @@ import {
 } from "../../sdk/greed/index.js";
 import { P } from "../art/art.js";
 import { ARROWS, keyName } from "../input/bindings.js";
-import { deploy, stow } from "./slots.js";
+import { isUnit } from "../scene/actors.js";
+import { deploy, isHelpfulItem, stow } from "./slots.js";
 import { nameOf } from "./wording.js";
 
 /** @import { Thing } from "../../sdk/greed/notices.js" */
@@ -76,12 +77,18 @@ export function deployPicker(game, thing) {
   const places = () => placesToDeploy(view, thing, prediction.place);
   const [[x, y], [east, south], [foe]] = [prediction.place, prediction.heading, game.scene.foes];
   const start = nearestTo(places(), foe ? placeOf(foe) : [x + 9 * east, y + 9 * south]) ?? prediction.place;
+  const takesMech = isHelpfulItem(game, thing);
   const verb = thing.item ? "Drop" : "Deploy";
-  const isBarred = !places().length && view.tile(...prediction.place)?.safe;
-  const title = isBarred ? capital(REASONS[Outcome.IN_VILLAGE]) : `${verb} the ${nameOf(view, thing)}`;
+  function title() {
+    const [taker, name] = [takesMech && game.entityAt(game.cursor), nameOf(view, thing)];
+    if (taker === view.me) return `Use the ${name}`;
+    if (taker && isUnit(taker)) return `Give it the ${name}`;
+    const isBarred = !places().length && view.tile(...prediction.place)?.safe;
+    return isBarred ? capital(REASONS[Outcome.IN_VILLAGE]) : `${verb} the ${name}`;
+  }
   /** A finger is wider than a tile, and an item that missed its unit would be lost. @param {Place} place */
   const snap = (place) => (thing.item || !game.isTouch ? place : (nearestTo(places(), place) ?? place));
-  const panel = tilePicker(game, title, start, (place) => deploy(game, thing, snap(place)), {
+  const panel = tilePicker(game, title(), start, (place) => deploy(game, thing, snap(place)), {
     verb,
     instead: { label: "Stow", act: () => stow(game, thing) },
     moved(cursor, ahead) {
@@ -94,5 +101,10 @@ export function deployPicker(game, thing) {
   panel.mark = (frame) => {
     for (const place of places()) frame.markTile("square", place, P.SKY, 0.55);
   };
-  return Object.assign(panel, { snap });
+  Object.defineProperty(panel, "title", { get: title });
+  return Object.assign(panel, {
+    snap,
+    takesMech,
+    framed: () => [...places(), ...game.scene.fight.map(placeOf)],
+  });
 }

@@ -124,6 +124,7 @@ def test_a_newcomer_on_a_phone_wins_a_fight_by_dragging_a_slot(visit, world):
     expect(ada.page.get_by_label("Inspector")).to_contain_text("Damage in a volley")
     ada.fits_the_screen()
     ada.fingers("End")
+    ada.page.get_by_label("Inspector").tap()
     # The tap that opens a list chooses nothing in it.
     ada.touch_tile(*tile)
     ada.choose("Hold for a move")

@@ -1,5 +1,5 @@
-import { byId, h } from "./dom.js";
-import { iconButton } from "./icons.js";
+import { byId, h } from "../../common/ui/dom.js";
+import { iconButton } from "../../common/ui/icons.js";
 
 /** The message of the day stays until it is closed, or replaced by "". @param {string} text */
 export function showMotd(text) {
