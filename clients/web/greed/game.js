@@ -39,7 +39,10 @@ export class Game {
   speech = new Map();
   /** What a boss said last. @type {(Voice & {at: number}) | null} */
   voice = null;
-  /** The message of the day, from when it was first shown by the log's clock. @type {{text: string, at: number} | null} */
+  /**
+   * The message of the day, from when it was first shown by the log's clock.
+   * @type {{text: string, at: number} | null}
+   */
   motd = null;
   /** A line of chat that was refused, kept for the next try. */
   draft = "";
@@ -112,13 +115,19 @@ export class Game {
     );
   }
 
-  /** Where `travelOn` leads: on to the place that the player chose, or else to the goal. @returns {Destination | null} */
+  /**
+   * Where `travelOn` leads: on to the place that the player chose, or else to the goal.
+   * @returns {Destination | null}
+   */
   get nextDestination() {
     if (this.interrupted && !this.interrupted.isGoal) return this.interrupted;
     return this.task?.goal ? { name: "the goal", place: this.task.goal, isGoal: true } : null;
   }
 
-  /** How to tell the player to use a control: by its key, or by its button. @param {string} control @param {string} button */
+  /**
+   * How to tell the player to use a control: by its key, or by its button.
+   * @param {string} control @param {string} button
+   */
   howTo(control, button) {
     return this.isTouch ? `Tap ${button}` : `Press ${keyName(control)}`;
   }
@@ -248,7 +257,10 @@ export class Game {
     this.changed();
   }
 
-  /** The latest about a unit. Asks again when it may be stale, but never ahead of the player's turns. @param {bigint} unit */
+  /**
+   * The latest about a unit. Asks again when it may be stale, but never ahead of the player's turns.
+   * @param {bigint} unit
+   */
   inspection(unit) {
     const [key, last] = [`${unit} ${this.#commandsDone}`, this.#inspected];
     const isIdle = !last.isAwaited && !this.prediction.unconfirmed && this.isConnected;

@@ -10,7 +10,10 @@ import { endedPage, failedPage, loginPage, waitingPage } from "./title.js";
 
 /** @import { Missed } from "./screen.js" */
 
-/** The latest session, with what has come before its screen. @type {{session: GreedSession, missed: Missed, stops: (() => void)[]} | null} */
+/**
+ * The latest session, with what has come before its screen.
+ * @type {{session: GreedSession, missed: Missed, stops: (() => void)[]} | null}
+ */
 let latest = null;
 /** The art and the renderer load while the player types a name. @type {typeof import("./screen.js") | null} */
 let loaded = null;

@@ -11,7 +11,10 @@ export function makeSession(login) {
   return session;
 }
 
-/** A refusal's reason comes as a notice. @param {IslesRequest} request @returns {Promise<boolean>} whether it was done and saved */
+/**
+ * A refusal's reason comes as a notice.
+ * @param {IslesRequest} request @returns {Promise<boolean>} whether it was done and saved
+ */
 export async function sendCommand(request) {
   return Boolean(await session?.request(request).catch(() => false));
 }

@@ -20,7 +20,9 @@ export function makeToken() {
 }
 
 export class AccountQueue {
-  /** @type {{number: number, bytes: number[], hasPassword: boolean, done: () => void, fail: (error: Error) => void}[]} */
+  /**
+   * @type {{number: number, bytes: number[], hasPassword: boolean, done: () => void, fail: (error: Error) => void}[]}
+   */
   #waiting = [];
   #lastNumber = 0;
   #isSent = false;

@@ -11,7 +11,10 @@ import { ProtocolError } from "./errors.js";
  * @typedef {Record<string, Shape | Kind>} Shapes
  */
 
-/** @param {Shapes} shapes @param {Shape | Kind} kind @param {any} value @param {string} name of the value @returns {any} */
+/**
+ * @param {Shapes} shapes @param {Shape | Kind} kind @param {any} value @param {string} name of the value
+ * @returns {any}
+ */
 export function read(shapes, kind, value, name = String(kind)) {
   if (typeof kind === "string") {
     if (kind in shapes) return read(shapes, shapes[kind], value, name);
@@ -40,7 +43,10 @@ export function read(shapes, kind, value, name = String(kind)) {
   throw new ProtocolError(`"${name}" is missing, or of the wrong type`);
 }
 
-/** Null for a type from a newer server. @param {Shapes} shapes @param {Record<string, string>} names by `type` @param {any} map */
+/**
+ * Null for a type from a newer server.
+ * @param {Shapes} shapes @param {Record<string, string>} names by `type` @param {any} map
+ */
 export function readNotice(shapes, names, map) {
   const type = read(shapes, "string", map.type, "type");
   return Object.hasOwn(names, type) ? read(shapes, names[type], map) : null;

@@ -56,7 +56,10 @@ function firstDrawn(...names) {
   return names.find((name) => Object.hasOwn(art.models, name)) ?? names[0];
 }
 
-/** A rare one has the shape of its common kind, unless it has its own. @param {string} part @param {Base | Turret} row */
+/**
+ * A rare one has the shape of its common kind, unless it has its own.
+ * @param {string} part @param {Base | Turret} row
+ */
 function partName(part, row) {
   return firstDrawn(
     `${part}/${row.key}`,

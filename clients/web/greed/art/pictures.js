@@ -159,7 +159,10 @@ function portrait(parts, tint, degrees) {
   });
 }
 
-/** Each is lit, and placed across, down and towards the eye. @param {Part} part @param {Colour} tint @param {number} angle */
+/**
+ * Each is lit, and placed across, down and towards the eye.
+ * @param {Part} part @param {Colour} tint @param {number} angle
+ */
 function visibleFaces({ name, lift, scale }, tint, angle) {
   const [model, cos, sin] = [modelNamed(name), Math.cos(angle), Math.sin(angle)];
   /** @param {number} at */

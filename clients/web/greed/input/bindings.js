@@ -73,7 +73,10 @@ export function keyName(control) {
   return shownKey(keysFor(control)[0] ?? "(no key)");
 }
 
-/** Give a control this key alone. A control that loses its last key gets the old ones in exchange. @param {string} control @param {string} key */
+/**
+ * Give a control this key alone. A control that loses its last key gets the old ones in exchange.
+ * @param {string} control @param {string} key
+ */
 export function bind(control, key) {
   const [loser, keys] = [controlFor(key), { ...preferences.keys }];
   if (loser && loser !== control) {

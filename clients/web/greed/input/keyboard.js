@@ -48,7 +48,10 @@ export function listenToKeys(game, controls, signal) {
   addEventListener("blur", () => controls.release(), { signal });
 }
 
-/** A gamepad has no events of its own, so it is asked while there is one. @param {Controls} controls @param {AbortSignal} signal */
+/**
+ * A gamepad has no events of its own, so it is asked while there is one.
+ * @param {Controls} controls @param {AbortSignal} signal
+ */
 export function listenToGamepads(controls, signal) {
   /** @type {Set<string>} */
   let down = new Set();

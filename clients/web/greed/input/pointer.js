@@ -107,7 +107,10 @@ export function listenToPad(pad, controls) {
   listenToGestures(pad, { onDown: steer, onDrag: steer, onTap: release, onEnd: release });
 }
 
-/** Tap a slot to choose it, hold it to inspect it, or drag it to a tile. @param {HTMLElement} bar @param {Game} game @param {Controls} controls */
+/**
+ * Tap a slot to choose it, hold it to inspect it, or drag it to a tile.
+ * @param {HTMLElement} bar @param {Game} game @param {Controls} controls
+ */
 export function listenToSlots(bar, game, controls) {
   let slot = 0;
   /** @type {ReturnType<typeof deployPicker> | null} */

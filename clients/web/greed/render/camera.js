@@ -91,7 +91,10 @@ export class Camera {
     return (DISTANCE_IN_SCREENS * Math.max(this.height, this.width / 2)) / this.tilePixels;
   }
 
-  /** @param {number} width @param {number} height @param {number} zoomSteps @param {number} ratio device pixels in one */
+  /**
+   * @param {number} width @param {number} height @param {number} zoomSteps
+   * @param {number} ratio device pixels in one
+   */
   fit(width, height, zoomSteps, ratio) {
     const natural = Math.max(
       SMALLEST_NATURAL_TILE,
@@ -114,7 +117,10 @@ export class Camera {
       [this.x, this.y, this.z, this.#lead, this.#centre] = [x, y, z, [0, 0], centre];
     }
     this.isMoving = false;
-    /** @param {number} value @param {number} goal @param {number} rate @param {number} near it is there, as far as can be seen */
+    /**
+     * @param {number} value @param {number} goal @param {number} rate
+     * @param {number} near it is there, as far as can be seen
+     */
     const ease = (value, goal, rate, near) => {
       if (this.isHeld) return value;
       if (Math.abs(goal - value) <= near) return goal;
@@ -196,7 +202,10 @@ export class Camera {
     return [((1 + across) * this.width) / 2, ((1 - high) * this.height) / 2];
   }
 
-  /** Whether something of this size in tiles, at this place, may be on the screen. @param {number} x @param {number} y @param {number} z */
+  /**
+   * Whether something of this size in tiles, at this place, may be on the screen.
+   * @param {number} x @param {number} y @param {number} z
+   */
   sees(x, y, z, size = 1.8) {
     const [across, down] = this.project(x, y, z);
     const slack = size * this.tilePixels;

@@ -40,7 +40,10 @@ export class Frame {
     this.mark(name, this.ground(...place), colour, opacity, scale);
   }
 
-  /** Mark an area, with a line round it. @param {Place[]} places @param {Colour} colour @param {string} filling @param {number} opacity */
+  /**
+   * Mark an area, with a line round it.
+   * @param {Place[]} places @param {Colour} colour @param {string} filling @param {number} opacity
+   */
   outline(places, colour, filling, opacity) {
     const inside = new Set(places.map(keyOf));
     for (const place of places) {

@@ -166,7 +166,10 @@ export class Actor {
     this.animate(0, 0, 1);
   }
 
-  /** `grid` is the number of pixels in a tile. Standing on whole pixels keeps a unit from shimmering. @param {Frame} frame @param {number} grid */
+  /**
+   * `grid` is the number of pixels in a tile. Standing on whole pixels keeps a unit from shimmering.
+   * @param {Frame} frame @param {number} grid
+   */
   show(frame, grid) {
     const [deck, altitude, turretScale] = art.chassis[this.#base];
     const [size, phase, isLively] = [this.size * SIZE, this.#phase, this.isMoving || this.actsNext];

@@ -10,7 +10,10 @@ import { holdingOf, stanceColour } from "./places.js";
 /** @import { View } from "../../sdk/greed/view.js" */
 /** @import { Frame } from "../render/frame.js" */
 
-/** Each turns its front to the camera, whose `yaw` is in quarter turns. @param {Frame} frame @param {View} view @param {Entity} entity @param {number} yaw */
+/**
+ * Each turns its front to the camera, whose `yaw` is in quarter turns.
+ * @param {Frame} frame @param {View} view @param {Entity} entity @param {number} yaw
+ */
 export function showFixture(frame, view, entity, yaw) {
   const [at, phase] = [frame.ground(entity.x, entity.y), frame.time * 2];
   frame.mark("disc", at, P.INK, 0.25, 0.8);

@@ -94,7 +94,10 @@ export class Land {
     this.isBuilding = allowed < 0;
   }
 
-  /** The scenery is placed again only once the camera has moved by more than its slack. @param {Frame} frame @param {Camera} camera */
+  /**
+   * The scenery is placed again only once the camera has moved by more than its slack.
+   * @param {Frame} frame @param {Camera} camera
+   */
   show(frame, camera) {
     frame.patches = [...this.#built.values()].map(({ patch }) => patch);
     const [across, down] = camera.project(camera.x, camera.y, camera.z);
@@ -156,7 +159,10 @@ export class Land {
     );
   }
 
-  /** Until a village's monument is seen, its region is told from the ground round about. @param {(Terrain | null)[]} around */
+  /**
+   * Until a village's monument is seen, its region is told from the ground round about.
+   * @param {(Terrain | null)[]} around
+   */
   #guessRegion(around) {
     const rows = this.#view.catalog.tiles;
     const counts = new Uint16Array(rows.length);

@@ -105,7 +105,10 @@ function shadeEdge(light, column, row, east, south, drop) {
   }
 }
 
-/** Where it stands, with its shadow. @param {string} name @param {number} x @param {number} y @param {Float32Array} light */
+/**
+ * Where it stands, with its shadow.
+ * @param {string} name @param {number} x @param {number} y @param {Float32Array} light
+ */
 function plant(name, x, y, light) {
   const chance = noise(x, y) >> 8;
   if (art.aligned.includes(name)) return { x, y, yaw: (chance % 2) * Math.PI, rank: 0.5, scale: 1 };
@@ -118,7 +121,10 @@ function plant(name, x, y, light) {
   return { x: x + east / TILE, y: y + south / TILE, yaw: ((chance >> 10) % 4) * 0.4, rank, scale };
 }
 
-/** Each as its column, row, width and height. It uses `taken` up. @param {boolean[]} taken @param {number} side @param {number} longest */
+/**
+ * Each as its column, row, width and height. It uses `taken` up.
+ * @param {boolean[]} taken @param {number} side @param {number} longest
+ */
 function* rectangles(taken, side, longest) {
   for (let start = 0; start < taken.length; start++) {
     if (!taken[start]) continue;
@@ -133,7 +139,10 @@ function* rectangles(taken, side, longest) {
   }
 }
 
-/** Each pixel's look, with a border of one. Where natural tiles meet, it looks a little aside for it. @param {Grid} grid */
+/**
+ * Each pixel's look, with a border of one. Where natural tiles meet, it looks a little aside for it.
+ * @param {Grid} grid
+ */
 function raggedLooks({ looks, levels }) {
   /** @type {TileLook[]} */
   const found = new Array((PIXELS + 2) ** 2);

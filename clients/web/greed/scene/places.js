@@ -42,7 +42,10 @@ export function effectOf(view, entity) {
   return entity.trigger && view.content("triggers", entity.trigger).effect;
 }
 
-/** Null for a wild flag. A notice may be of an earlier visit, so the flag itself has the last word. @param {View} view @param {Entity} flag */
+/**
+ * Null for a wild flag. A notice may be of an earlier visit, so the flag itself has the last word.
+ * @param {View} view @param {Entity} flag
+ */
 export function holdingOf(view, flag) {
   const known = view.holdings.get(flag.id);
   return known && flag.owner && known.stance !== "wild" ? known : null;

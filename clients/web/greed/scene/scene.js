@@ -98,7 +98,8 @@ export class Scene {
 
   /**
    * Returns whether another frame would differ.
-   * @param {number} now @param {number} seconds @param {Place} heading @param {Place[]} framed what a panel wants on the screen
+   * @param {number} now @param {number} seconds @param {Place} heading
+   * @param {Place[]} framed what a panel wants on the screen
    */
   animate(now, seconds, heading, framed) {
     const { camera, me } = this;
@@ -141,7 +142,10 @@ export class Scene {
     return frame;
   }
 
-  /** A unit's body counts as its tile, though it hides the one behind. @param {number} x @param {number} y @param {(place: Place) => boolean} hasBody */
+  /**
+   * A unit's body counts as its tile, though it hides the one behind.
+   * @param {number} x @param {number} y @param {(place: Place) => boolean} hasBody
+   */
   tileUnder(x, y, hasBody) {
     const [raised, flat] = [0.5, 0].map((lift) =>
       this.camera.tileAt(x, y, (east, south) => this.land.level(east, south), lift),

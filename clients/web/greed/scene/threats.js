@@ -23,7 +23,10 @@ export function combatants(view, foes) {
   return engaged.length ? [...engaged.map(({ unit }) => unit), ...army.filter(({ target }) => target)] : [];
 }
 
-/** The tiles in view, where something could stand, that any of these could strike without a step. @param {View} view @param {Gun[]} guns */
+/**
+ * The tiles in view, where something could stand, that any of these could strike without a step.
+ * @param {View} view @param {Gun[]} guns
+ */
 export function coveredTiles(view, guns) {
   const [{ me }, radius] = [view, view.catalog.view_radius];
   /** @type {Place[]} */

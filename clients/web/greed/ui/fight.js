@@ -27,7 +27,10 @@ export function barPlace(camera, actor) {
   return [Math.round(x), Math.round(y - 0.27 * camera.tilePixels)];
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {HTMLCanvasElement} picture @param {number} x @param {number} y @param {number} scale */
+/**
+ * @param {CanvasRenderingContext2D} pen @param {HTMLCanvasElement} picture @param {number} x
+ * @param {number} y @param {number} scale
+ */
 export function drawPicture(pen, picture, x, y, scale) {
   const [width, height] = [picture.width * scale, picture.height * scale];
   pen.drawImage(picture, Math.round(x - width / 2), Math.round(y - height / 2), width, height);
@@ -143,7 +146,11 @@ function drawTallies({ scene: { camera, blows }, now }, pen) {
   }
 }
 
-/** Where a unit has just been destroyed. @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} reach @param {Colour} colour */
+/**
+ * Where a unit has just been destroyed.
+ * @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} reach
+ * @param {Colour} colour
+ */
 function drawCross(pen, x, y, reach, colour) {
   pen.beginPath();
   for (const side of [-1, 1]) {

@@ -53,7 +53,10 @@ export class Garrison {
     );
   }
 
-  /** Only the answer to one's own command has the management, so another's change is asked for. @param {Holding} latest */
+  /**
+   * Only the answer to one's own command has the management, so another's change is asked for.
+   * @param {Holding} latest
+   */
   takeIn(latest) {
     const hasChanged = publicState(latest) !== publicState(this.holding);
     this.holding = latest;

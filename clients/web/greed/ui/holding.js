@@ -99,7 +99,10 @@ export function holdingPanel(game, holding, management) {
   return panel;
 }
 
-/** Short, since the panel must leave the land in sight. @param {Garrison} garrison @param {Thing} unit @returns {Row} */
+/**
+ * Short, since the panel must leave the land in sight.
+ * @param {Garrison} garrison @param {Thing} unit @returns {Row}
+ */
 function unitRow({ game: { view }, management: { max_level } }, unit) {
   const turret = unit.turret ? view.content("turrets", unit.turret) : null;
   const ranked = Object.entries(view.catalog.matrix[turret?.class ?? ""] ?? {}).sort(

@@ -286,7 +286,9 @@ export class Hud {
     if (!subject) return null;
     const [x, y] =
       entity && !slot ? camera.project(...game.scene.ground(entity.x, entity.y)) : [0, camera.height];
-    const side = `${x > (camera.area.left + camera.area.right) / 2 + camera.tilePixels / 2 ? "left" : "right"} ${y < (camera.area.top + camera.area.bottom) / 2 ? "low" : "high"}`;
+    const { left, top, right, bottom } = camera.area;
+    const across = x > (left + right + camera.tilePixels) / 2 ? "left" : "right";
+    const side = `${across} ${y < (top + bottom) / 2 ? "low" : "high"}`;
     const onclick = () => Object.assign(game, { cursor: null }).changed();
     return h(
       "aside.box.inspector",

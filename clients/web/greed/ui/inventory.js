@@ -114,7 +114,11 @@ function workshop(game, unit) {
   ];
 }
 
-/** A row that asks for one of the units, and acts on it. @param {Game} game @param {string} title @param {Unit[]} units @param {(unit: Unit) => unknown} act @returns {Row} */
+/**
+ * A row that asks for one of the units, and acts on it.
+ * @param {Game} game @param {string} title @param {Unit[]} units @param {(unit: Unit) => unknown} act
+ * @returns {Row}
+ */
 function pick(game, title, units, act, empty = "You have no unit for that.") {
   const rows = () => units.map((unit) => rowFor(game, unit, () => act(unit)));
   return { label: `${title}…`, act: () => game.open(popup(game, title, rows(), { empty })) };

@@ -7,7 +7,11 @@ import { css, P } from "../art/art.js";
 export const FONT = '600 13px system-ui, "DejaVu Sans Condensed", sans-serif';
 const HEIGHT = 18;
 
-/** A label on a plate, by its middle. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y @param {Colour} colour */
+/**
+ * A label on a plate, by its middle.
+ * @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y
+ * @param {Colour} colour
+ */
 export function drawTag(pen, text, x, y, colour = P.WHITE, plate = css(P.INK, 0.75)) {
   const half = Math.ceil(pen.measureText(text).width / 2) + 4;
   pen.fillStyle = plate;
@@ -17,7 +21,11 @@ export function drawTag(pen, text, x, y, colour = P.WHITE, plate = css(P.INK, 0.
   pen.fillText(text, Math.round(x), Math.round(y + 5));
 }
 
-/** An arrowhead. The angle is clockwise from the right. @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} angle @param {Colour} colour */
+/**
+ * An arrowhead. The angle is clockwise from the right.
+ * @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} angle
+ * @param {Colour} colour
+ */
 export function drawPointer(pen, x, y, angle, colour) {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   pen.beginPath();

@@ -78,7 +78,10 @@ function holdingMarker(game, holding) {
   };
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} shape @param {Colour} colour @param {number} x @param {number} y */
+/**
+ * @param {CanvasRenderingContext2D} pen @param {string} shape @param {Colour} colour @param {number} x
+ * @param {number} y
+ */
 export function drawMarker(pen, shape, colour, x, y, scale = 2) {
   const picture = symbol(shape, colour);
   const [width, height] = [picture.width * scale, picture.height * scale];

@@ -105,7 +105,10 @@ export function popup(game, title, rows, { text, empty, above, press } = {}) {
   return panel;
 }
 
-/** For what cannot be undone. @param {Game} game @param {string} question @param {string} answer @param {() => unknown} act */
+/**
+ * For what cannot be undone.
+ * @param {Game} game @param {string} question @param {string} answer @param {() => unknown} act
+ */
 export function ask(game, question, answer, act, text = "") {
   game.open(
     popup(
@@ -120,14 +123,18 @@ export function ask(game, question, answer, act, text = "") {
   );
 }
 
-/** @param {Game} game @param {string} label @param {string} question @param {string} answer @param {() => unknown} act @returns {Row} */
+/**
+ * @param {Game} game @param {string} label @param {string} question @param {string} answer
+ * @param {() => unknown} act @returns {Row}
+ */
 export function questionRow(game, label, question, answer, act, about = "") {
   return { label, about, act: () => ask(game, question, answer, act, about), colour: P.ORANGE };
 }
 
 /**
  * Asks for a line of text. It stays, with what was typed, until `send` has worked.
- * @param {Game} game @param {string} title @param {string} label @param {(text: string) => Promise<boolean> | false} send
+ * @param {Game} game @param {string} title @param {string} label
+ * @param {(text: string) => Promise<boolean> | false} send
  * @param {Record<string, unknown>} attributes of the field
  */
 export function prompt(game, title, label, send, attributes = {}) {
@@ -155,7 +162,11 @@ export function prompt(game, title, label, send, attributes = {}) {
   game.open(panel);
 }
 
-/** It offers some amounts, since a gamepad cannot type. @param {Game} game @param {string} title @param {(amount: number) => Promise<boolean>} send @param {number} most */
+/**
+ * It offers some amounts, since a gamepad cannot type.
+ * @param {Game} game @param {string} title @param {(amount: number) => Promise<boolean>} send
+ * @param {number} most
+ */
 export function askNumber(game, title, send, most) {
   /** @param {string} text */
   function typed(text) {

@@ -38,7 +38,10 @@ export class PanelLayer {
   element = h("div.panels");
   isCoveringAll = false;
   #game;
-  /** Each panel's key, and the page and the stop that last had the focus. @type {WeakMap<Panel, {key: number, page: string, stop: number}>} */
+  /**
+   * Each panel's key, and the page and the stop that last had the focus.
+   * @type {WeakMap<Panel, {key: number, page: string, stop: number}>}
+   */
   #states = new WeakMap();
   #count = 0;
   /** @type {Panel | undefined} */

@@ -10,7 +10,8 @@ import { popup, prompt } from "./menu.js";
 
 /**
  * A row that asks for a line of text, and sends the action with it.
- * @param {Game} game @param {string} label @param {string} field @param {(session: GreedSession, text: string) => Promise<number>} action @returns {Row}
+ * @param {Game} game @param {string} label @param {string} field
+ * @param {(session: GreedSession, text: string) => Promise<number>} action @returns {Row}
  */
 export function promptRow(game, label, field, action) {
   const send = (/** @type {string} */ text) => game.send((session) => action(session, text));

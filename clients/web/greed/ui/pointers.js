@@ -53,7 +53,10 @@ function onScreen({ view, scene }, place) {
   return isSeen && x > left && x < right && y > top && y < bottom ? [x, y] : null;
 }
 
-/** @param {Game} game @param {CanvasRenderingContext2D} pen @param {Place} place @param {Colour} colour @param {string} name */
+/**
+ * @param {Game} game @param {CanvasRenderingContext2D} pen @param {Place} place @param {Colour} colour
+ * @param {string} name
+ */
 function pointFromEdge(game, pen, place, colour, name) {
   const [angle, label, { left, top, right, bottom }] = [
     bearing(game, place),

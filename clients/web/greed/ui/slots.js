@@ -64,7 +64,10 @@ export function stowSpare(game) {
   else game.showError("your slots are empty");
 }
 
-/** A panel's `press`, by which the stowing key stows the thing of the row in focus. @param {Game} game @param {string} control */
+/**
+ * A panel's `press`, by which the stowing key stows the thing of the row in focus.
+ * @param {Game} game @param {string} control
+ */
 export function stowFocused(game, control) {
   const thing = control === "stow" && game.carried.find(({ id }) => String(id) === game.focusedRow);
   return thing && stow(game, thing);

@@ -36,7 +36,10 @@ export function nearestTo(places, [x, y]) {
   return places.toSorted((one, other) => distance(one) - distance(other)).at(0);
 }
 
-/** @param {Game} game @param {string} title @param {Place} start @param {(place: Place) => void} done @param {Picking} options @returns {Panel} */
+/**
+ * @param {Game} game @param {string} title @param {Place} start @param {(place: Place) => void} done
+ * @param {Picking} options @returns {Panel}
+ */
 export function tilePicker(game, title, start, done, { verb = "Choose", moved, instead, staysOpen } = {}) {
   const { view } = game;
   game.cursor = start;

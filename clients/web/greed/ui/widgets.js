@@ -9,7 +9,10 @@ import { pictureElement, pictureOf, symbol } from "../art/pictures.js";
 /** @import { Colour } from "../art/art.js" */
 /** @import { Subject } from "../art/pictures.js" */
 
-/** An element's `style`, which gives it the colour that the stylesheets call --tone. @param {Colour | undefined} colour */
+/**
+ * An element's `style`, which gives it the colour that the stylesheets call --tone.
+ * @param {Colour | undefined} colour
+ */
 export function tone(colour) {
   return colour ? { "--tone": css(colour) } : undefined;
 }
@@ -40,7 +43,10 @@ export function portrait(view, subject, tint) {
   );
 }
 
-/** @template {string} T @param {T[]} names @param {T} chosen @param {(name: T) => void} choose @param {(name: T) => Child} show */
+/**
+ * @template {string} T
+ * @param {T[]} names @param {T} chosen @param {(name: T) => void} choose @param {(name: T) => Child} show
+ */
 export function tabs(names, chosen, choose, show = (name) => name) {
   return h(
     "div.tabs",
@@ -62,13 +68,20 @@ export function tabs(names, chosen, choose, show = (name) => name) {
   );
 }
 
-/** The one beside it, for the controls `left` and `right`. @template T @param {T[]} all @param {T} chosen @param {string} control */
+/**
+ * The one beside it, for the controls `left` and `right`.
+ * @template T
+ * @param {T[]} all @param {T} chosen @param {string} control
+ */
 export function beside(all, chosen, control) {
   const step = { left: -1, right: 1 }[control];
   return step && all.at((all.indexOf(chosen) + step) % all.length);
 }
 
-/** A form's handler, which is given its fields' values. @param {(values: Record<string, string>, form: HTMLFormElement) => void} act */
+/**
+ * A form's handler, which is given its fields' values.
+ * @param {(values: Record<string, string>, form: HTMLFormElement) => void} act
+ */
 export function withValues(act) {
   return (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();

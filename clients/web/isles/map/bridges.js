@@ -46,7 +46,10 @@ export function drawBridge(pen, from, to, isWinter) {
   }
 }
 
-/** A bridge within an isle: of stone, and slight, so that the land shows. @param {Pen} pen @param {Point} from @param {Point} to */
+/**
+ * A bridge within an isle: of stone, and slight, so that the land shows.
+ * @param {Pen} pen @param {Point} from @param {Point} to
+ */
 export function drawCauseway(pen, from, to) {
   const points = pointsBetween(from, to, 0, CLEAR_OF_CASTLE, 14);
   for (const { x, y } of points.slice(1, -1)) line(pen, "#5d5360", 3, [x, y + 2, x, y + 6]);

@@ -32,7 +32,10 @@ function sphereOf(region) {
   return region.sphere ?? raceOf(region.race)?.sphere ?? "blue";
 }
 
-/** @param {Pen} pen @param {Style} style @param {number} x @param {number} y @param {number} half @returns {number} its top */
+/**
+ * @param {Pen} pen @param {Style} style @param {number} x @param {number} y @param {number} half
+ * @returns {number} its top
+ */
 function drawRoof(pen, { roof, sphere }, x, y, half) {
   const dark = mix(roof, SHADE, 0.35);
   const wide = half + 2.5;

@@ -42,7 +42,10 @@ function centreOf({ q, r }) {
   return { x: HALF_WIDTH * (2 * q + r), y: HEX * 1.5 * SQUASH * r };
 }
 
-/** The same numbers from 0 to 1 for the same place, so that the land keeps its looks. @param {number} a @param {number} b */
+/**
+ * The same numbers from 0 to 1 for the same place, so that the land keeps its looks.
+ * @param {number} a @param {number} b
+ */
 export function seededRandom(a, b) {
   let seed = Math.imul(a, 374761393) + Math.imul(b, 668265263) + 1013;
   return () => {

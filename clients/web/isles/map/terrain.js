@@ -110,7 +110,10 @@ export function drawIsle(pen, isle, isWinter, settled) {
   }
 }
 
-/** A tile on its way down into the clouds. @param {Pen} pen @param {Cell} cell @param {boolean} isWinter @param {number} time from 0 to 1 */
+/**
+ * A tile on its way down into the clouds.
+ * @param {Pen} pen @param {Cell} cell @param {boolean} isWinter @param {number} time from 0 to 1
+ */
 export function drawFalling(pen, cell, isWinter, time) {
   const roll = seededRandom(cell.q, cell.r + 3);
   const fall = Math.max(0, time - 0.12 - roll() * 0.25) / 0.63;

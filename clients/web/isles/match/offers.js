@@ -18,7 +18,10 @@ function keyOf({ kind, army, castle, target, spell }) {
   return [kind, spell, army, castle, target].join();
 }
 
-/** Given and not, in an order that giving one does not change. @param {(order: Order) => boolean} wanted @returns {Option[]} */
+/**
+ * Given and not, in an order that giving one does not change.
+ * @param {(order: Order) => boolean} wanted @returns {Option[]}
+ */
 export function options(wanted) {
   const given = state.plan?.given.map((offer) => ({ ...offer, isGiven: true })) ?? [];
   const open = state.plan?.offers.map((offer) => ({ ...offer, isGiven: false })) ?? [];

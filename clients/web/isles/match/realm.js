@@ -21,7 +21,10 @@ function armyStatus(army) {
   return action?.text ?? capital(isIdle(army) ? `idle ${whereabouts(army)}` : whereabouts(army));
 }
 
-/** A castle's order in brief, so that a large realm need not be visited castle by castle. @param {Region} region @param {Option} option */
+/**
+ * A castle's order in brief, so that a large realm need not be visited castle by castle.
+ * @param {Region} region @param {Option} option
+ */
 function shortcut(region, option) {
   const { order, text, cost, obstacle, isGiven } = option;
   const isRisky = order.kind === "harvest" && region.tiles.some((tile) => tile.height === 1);

@@ -4,7 +4,9 @@ import { clamp } from "../map/camera.js";
 import { seededRandom } from "../map/scene.js";
 import { MapView } from "../map/view.js";
 
-/** @type {[number, number, Region["land"], Sphere, number, number | null, number][]} q, r, land, sphere, level, owner, radius */
+/**
+ * @type {[number, number, Region["land"], Sphere, number, number | null, number][]} q, r, land, sphere, level, owner, radius
+ */
 const PLACES = [
   [0, 0, "grass", "blue", 5, 0, 2],
   [-3, -5, "snow", "white", 3, null, 1],

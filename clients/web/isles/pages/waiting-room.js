@@ -17,7 +17,10 @@ import { masthead } from "./masthead.js";
 import { racePicker } from "./races.js";
 import { settingsInWords } from "./settings.js";
 
-/** @param {string} verb @param {string | null | undefined} current @param {{do: "sit"} | import("../../sdk/isles/messages.js").SetComputer} request */
+/**
+ * @param {string} verb @param {string | null | undefined} current
+ * @param {{do: "sit"} | import("../../sdk/isles/messages.js").SetComputer} request
+ */
 function chooseRace(verb, current, request) {
   const picker = racePicker(current);
   async function onclick() {

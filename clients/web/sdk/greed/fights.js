@@ -25,7 +25,10 @@ export function enemies(view) {
     .sort((one, other) => away(one) - away(other) || Number(one.id - other.id));
 }
 
-/** Those that forbid a recall and slow a road: near the mech, or after one of its army. @param {View} view @param {Place} place */
+/**
+ * Those that forbid a recall and slow a road: near the mech, or after one of its army.
+ * @param {View} view @param {Place} place
+ */
 export function closeEnemies(view, place = placeOf(view.me)) {
   return enemies(view).filter(
     (each) => steps(place, placeOf(each)) <= view.catalog.alert_steps || isAttacking(view, each),

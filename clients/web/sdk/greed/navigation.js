@@ -127,7 +127,10 @@ export function occupied(view) {
   return new Map(standing.map((each) => [keyOf(placeOf(each)), each]));
 }
 
-/** The first step of a shortest path within the view, to bump into or step on a goal. @param {View} view @param {Place} goal */
+/**
+ * The first step of a shortest path within the view, to bump into or step on a goal.
+ * @param {View} view @param {Place} goal
+ */
 export function stepTowards(view, goal) {
   const [start, radius, taken] = [placeOf(view.me), view.catalog.view_radius, occupied(view)];
   const path = findPath(start, goal, {
@@ -146,7 +149,10 @@ export function isWall(view, unit) {
   return !unit.turret && view.content("bases", unit.base).fixed;
 }
 
-/** Where the mech could deploy from `start`, nearest first, were the tiles free and fit. @param {View} view @param {Place} start */
+/**
+ * Where the mech could deploy from `start`, nearest first, were the tiles free and fit.
+ * @param {View} view @param {Place} start
+ */
 export function placesInReach(view, start) {
   const barriers = [...view.entities.values()]
     .filter((each) => each.kind === Kind.TRIGGER || (each.kind === Kind.HOSTILE && isWall(view, each)))

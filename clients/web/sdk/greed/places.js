@@ -43,7 +43,10 @@ export function steps(one, other) {
   return Math.abs(one[0] - other[0]) + Math.abs(one[1] - other[1]);
 }
 
-/** How far apart they are on the axis where that is further, as the view measures. @param {Place} one @param {Place} other */
+/**
+ * How far apart they are on the axis where that is further, as the view measures.
+ * @param {Place} one @param {Place} other
+ */
 export function span(one, other) {
   return Math.max(Math.abs(one[0] - other[0]), Math.abs(one[1] - other[1]));
 }

@@ -40,7 +40,10 @@ export class Prediction {
     return this.unconfirmed < 2 && now - this.beganAt >= this.#turnS * (this.unconfirmed ? 1 : 0.6);
   }
 
-  /** Note a move, or with null a wait. True if the mech should step. @param {Direction | null} direction @param {number} now */
+  /**
+   * Note a move, or with null a wait. True if the mech should step.
+   * @param {Direction | null} direction @param {number} now
+   */
   predict(direction, now) {
     const start = this.place;
     let end = start;

@@ -49,7 +49,10 @@ export class Traveller {
     this.#land = land;
   }
 
-  /** Enemies that are close already, and those beside them, stop it only if they begin to attack. @param {Place} goal */
+  /**
+   * Enemies that are close already, and those beside them, stop it only if they begin to attack.
+   * @param {Place} goal
+   */
   start(goal) {
     const view = this.#view;
     const close = closeEnemies(view);

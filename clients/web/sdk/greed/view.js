@@ -68,7 +68,10 @@ export class View {
   clan = read(SHAPES, "Clan", {});
   /** @type {notices.Online | null} */
   online = null;
-  /** The latest word of each, by its flag's id, with the last `management` that was sent. @type {Map<bigint, notices.Holding>} */
+  /**
+   * The latest word of each, by its flag's id, with the last `management` that was sent.
+   * @type {Map<bigint, notices.Holding>}
+   */
   holdings = new Map();
   /** @type {notices.Estate} */
   estate = read(SHAPES, "Estate", {});
@@ -108,7 +111,10 @@ export class View {
     return patch ? this.#tiles[patch.tiles[index]][patch.heights[index]] : null;
   }
 
-  /** A square of terrain as it was sent: it is a new object whenever it changes. @param {number} column @param {number} row */
+  /**
+   * A square of terrain as it was sent: it is a new object whenever it changes.
+   * @param {number} column @param {number} row
+   */
   patch(column, row) {
     const patch = this.#patches[slotOf(column, row)];
     return patch?.x === column && patch.y === row ? patch : null;
@@ -145,7 +151,10 @@ export class View {
     );
   }
 
-  /** What to call something, such as "level 5 heavy machine gun medium tank". @param {Entity | notices.Thing | Posting} subject */
+  /**
+   * What to call something, such as "level 5 heavy machine gun medium tank".
+   * @param {Entity | notices.Thing | Posting} subject
+   */
   label(subject) {
     if ("trigger" in subject && subject.trigger) return this.content("triggers", subject.trigger).name;
     if ("item" in subject && subject.item) return this.content("items", subject.item).name;
@@ -235,7 +244,11 @@ export class View {
     }
   }
 
-  /** Only the keys that the target has. Others may be from a newer server. @template {object} T @param {T} target @param {Values} values */
+  /**
+   * Only the keys that the target has. Others may be from a newer server.
+   * @template {object} T
+   * @param {T} target @param {Values} values
+   */
   #setValues(target, values) {
     for (const [number, value] of values) {
       const field = FIELDS[number];

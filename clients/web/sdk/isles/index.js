@@ -105,7 +105,10 @@ export class IslesSession extends Session {
     }
   }
 
-  /** A lost connection can lose the words, but not the outcome. @protected @param {number} outcome @param {number} number */
+  /**
+   * A lost connection can lose the words, but not the outcome. @protected
+   * @param {number} outcome @param {number} number
+   */
   reasonFor(outcome, number) {
     const name = Object.entries(Outcome).find(([, value]) => value === outcome)?.[0] ?? `code ${outcome}`;
     const reason = this.#reasons.get(number) ?? name.toLowerCase().replaceAll("_", " ");
