@@ -119,10 +119,22 @@ export class Hud {
     paintPictures(this.element);
     this.element.classList.toggle("padded", hasPad);
     this.element.inert = Boolean(top && !top.usesLand);
+    this.#uncoverMech();
     const hasBanner = banners.current !== null && banners.current.kind !== "ending";
     return Boolean(
       !isPaused || lines.length || isToastShown || voice || closing || motd || inspector || hasBanner,
     );
+  }
+
+  /** On a small screen, a fight comes before the log. */
+  #uncoverMech() {
+    const { camera, me, fight } = this.#game.scene;
+    const [[x, y], reach] = [camera.project(me.x, me.y, me.z), camera.tilePixels];
+    for (const line of this.element.querySelectorAll(".log > p")) {
+      const { left, top, right, bottom } = line.getBoundingClientRect();
+      const isOver = left < x + reach && right > x - reach && top < y + reach && bottom > y - reach;
+      line.classList.toggle("covering", isOver && fight.length > 0);
+    }
   }
 
   /** @param {string} kind @param {string} control @param {string} name @param {Child[]} content */

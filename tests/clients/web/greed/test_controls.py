@@ -111,3 +111,20 @@ def test_the_operators_messages_are_text_and_cover_nothing(visit, world):
     expect(di.page.locator(".warning")).to_contain_text("The world closes in")
     admin(world, "door", "open")
     expect(di.page.locator(".warning")).to_be_hidden()
+
+
+def test_a_gamepad_walks_and_works_the_menu(visit):
+    eve = visit("laptop").join("Eve")
+    # Chromium cannot emulate one.
+    eve.page.evaluate("""() => {
+        window.pad = { buttons: [], axes: [0, 0] };
+        navigator.getGamepads = () => [null, pad];
+        dispatchEvent(new Event("gamepadconnected"));
+    }""")
+    x, y = eve.place
+    eve.page.evaluate("pad.axes = [0.9, 0.1]")
+    eve.until(f"view.me.x > {x + 1} && view.me.y === {y}")
+    eve.page.evaluate("pad.axes = [0.2, 0]; pad.buttons = [{ pressed: true }]")
+    expect(eve.row("Wait a turn")).to_be_visible()
+    eve.page.evaluate("pad.buttons = [{ pressed: false }, { pressed: true }]")
+    eve.until("!game.top")
