@@ -3,6 +3,8 @@
 import gzip
 import hashlib
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -37,10 +39,15 @@ class Reply(NamedTuple):
     body: bytes
 
 
-class _File(NamedTuple):
+@dataclass
+class _File:
     headers: dict[str, str]
     packed: bytes
-    """The only copy, since every browser takes gzip."""
+
+    @cached_property
+    def plain(self) -> bytes:
+        """Seldom needed, since every browser takes gzip. It is kept, or a HEAD could cost milliseconds."""
+        return gzip.decompress(self.packed)
 
 
 def refusal(status: HTTPStatus, reason: str, headers: dict[str, str] | None = None) -> Reply:
@@ -86,4 +93,4 @@ class StaticSite:
             return Reply(HTTPStatus.NOT_MODIFIED, SECURITY_HEADERS | {"ETag": tag}, b"")
         if fields.prefers_gzip(headers):
             return Reply(HTTPStatus.OK, file.headers | {"Content-Encoding": "gzip"}, file.packed)
-        return Reply(HTTPStatus.OK, file.headers, gzip.decompress(file.packed))
+        return Reply(HTTPStatus.OK, file.headers, file.plain)
