@@ -1,10 +1,9 @@
 """The TypeScript types in the protocol's pages, and Python's types in the same form, to compare them."""
 
 import re
-from types import NoneType, UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin
 
-_SIMPLE = {int: "number", str: "string", bool: "boolean", NoneType: "null"}
+from clients.web.export.vocabulary import typescript_of
+
 _ALIASES = {"Id": "number", "Goods": "Record<string, number>"}
 
 
@@ -19,21 +18,8 @@ def types_in(page):
 
 
 def written(annotation):
-    origin, parts = get_origin(annotation), get_args(annotation)
-    if origin is Annotated:
-        return written(parts[0])
-    if origin is Literal:
-        return " | ".join(f'"{word}"' for word in parts)
-    if origin in (Union, UnionType):
-        return " | ".join(map(written, parts))
-    if origin is tuple:
-        return f"[{', '.join(map(written, parts))}]"
-    if origin is dict:
-        return f"Record<string, {written(parts[1])}>"
-    if origin is list:
-        element = written(parts[0])
-        return f"({element})[]" if " | " in element else f"{element}[]"
-    return _SIMPLE.get(annotation) or annotation.__name__
+    """As the pages have it, where an id is a number like any other."""
+    return typescript_of(annotation).replace("bigint", "number")
 
 
 def keys_of(model):

@@ -53,20 +53,21 @@ def _limits(module: ModuleType, *names: str) -> Iterator[str]:
     return (_constant(name, getattr(module, name)) for name in names)
 
 
-def _typescript(annotation: Any) -> str:
+def typescript_of(annotation: Any) -> str:
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return "bigint" if annotation == Id else _typescript(parts[0])
+        return "bigint" if annotation == Id else typescript_of(parts[0])
     if origin is Literal:
         return " | ".join(map(json.dumps, parts))
     if origin in (Union, UnionType):
-        return " | ".join(map(_typescript, parts))
+        return " | ".join(map(typescript_of, parts))
     if origin is tuple:
-        return f"[{', '.join(map(_typescript, parts))}]"
+        return f"[{', '.join(map(typescript_of, parts))}]"
     if origin is dict:
-        return f"Record<string, {_typescript(parts[1])}>"
+        return f"Record<string, {typescript_of(parts[1])}>"
     if origin is list:
-        return f"Array<{_typescript(parts[0])}>"
+        element = typescript_of(parts[0])
+        return f"({element})[]" if " | " in element else f"{element}[]"
     return _SIMPLE.get(annotation) or str(annotation.__name__)
 
 
@@ -79,7 +80,7 @@ def _keys(message: Any) -> dict[str, Any]:
 
 def _interface(message: Any, optional: Iterable[str] = ()) -> str:
     keys = (
-        f"  {key}{'?' * (key in optional)}: {_typescript(kind)};\n" for key, kind in _keys(message).items()
+        f"  {key}{'?' * (key in optional)}: {typescript_of(kind)};\n" for key, kind in _keys(message).items()
     )
     return f"export interface {message.__name__} {{\n{''.join(keys)}}}"
 
@@ -88,8 +89,8 @@ def _kind(written: str) -> object:
     """A TypeScript type as a `Kind` of shapes.js. Any word passes for a literal, as a server may add more."""
     if written.endswith(" | null"):
         return {"orNull": _kind(written.removesuffix(" | null"))}
-    if found := re.fullmatch(r"Array<(.*)>|\(?(.*?)\)?\[\]", written):
-        return {"list": _kind(found[1] or found[2])}
+    if found := re.fullmatch(r"\(?(.*?)\)?\[\]", written):
+        return {"list": _kind(found[1])}
     if found := re.fullmatch(r"Record<string, (.*)>", written):
         return {"record": _kind(found[1])}
     if written.startswith("["):
@@ -111,7 +112,7 @@ def _defaults(message: Any) -> dict[str, object]:
 def _shapes(messages: Iterable[Any]) -> dict[str, object]:
     return {
         each.__name__: {
-            "keys": {key: _kind(_typescript(kind)) for key, kind in _keys(each).items()},
+            "keys": {key: _kind(typescript_of(kind)) for key, kind in _keys(each).items()},
             "defaults": _defaults(each),
         }
         for each in messages
@@ -174,7 +175,7 @@ def _greed() -> Iterator[str]:
 
 
 def _greed_types() -> Iterator[str]:
-    yield f"export type Notice = {_typescript(notices.Notice)};"
+    yield f"export type Notice = {typescript_of(notices.Notice)};"
     yield from map(_interface, _greed_messages())
 
 
@@ -195,7 +196,7 @@ def _isles() -> Iterator[str]:
 
 def _isles_types() -> Iterator[str]:
     for name in ("Notice", "Request", "Sphere", "State", "Goods"):
-        yield f"export type {name} = {_typescript(getattr(isles, name))};"
+        yield f"export type {name} = {typescript_of(getattr(isles, name))};"
     for message in _isles_messages():
         optional = _defaults(message).keys() - {"do"} if message in get_args(isles.Request) else ()
         yield _interface(message, optional)

@@ -5,7 +5,7 @@ import { EventKind } from "../sdk/greed/index.js";
 import { P } from "./art/art.js";
 import { play } from "./art/speaker.js";
 import { MAX_INVITATIONS } from "./limits.js";
-import { number, stacked } from "./ui/wording.js";
+import { number, stackNames } from "./ui/wording.js";
 
 /** @import { Chat, Notice } from "../sdk/greed/notices.js" */
 /** @import { GameEvent } from "../sdk/greed/view.js" */
@@ -108,11 +108,11 @@ export class EventLog {
     if (before.me.shots && !me.shots) game.logLine("Your mech is out of shots, and can only ram.", P.ORANGE);
     // A quest's reward has a line of its own.
     if (this.#hasGathered && view.quests.finished.length === before.finished) {
-      const finds = stacked(game.carried.filter(({ id }) => !before.owned.has(id)));
-      const names = finds.map(
-        (stack) => view.label(stack[0]) + (stack.length > 1 ? ` x${stack.length}` : ""),
+      const finds = stackNames(
+        view,
+        game.carried.filter(({ id }) => !before.owned.has(id)),
       );
-      if (finds.length) game.logLine(`Found: ${names.join(", ")}.`);
+      if (finds.length) game.logLine(`Found: ${finds.join(", ")}.`);
     }
     if (this.#isReminderDue && me.level > 1 && login.isGuest && login.canSendPassword) {
       this.#isReminderDue = false;

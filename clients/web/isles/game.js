@@ -10,9 +10,7 @@ import { makeSession, session } from "./session.js";
 import { isPlaying, noteArrival, state } from "./state.js";
 import { showMotd } from "./ui/motd.js";
 
-// A line from the operators comes unasked, perhaps while the player looks elsewhere.
-// A countdown comes unasked, perhaps while the player looks elsewhere.
-const COUNTDOWN_MS = 30_000;
+// A countdown or a line from the operators comes unasked, perhaps while the player looks elsewhere.
 const INFO_MS = 30_000;
 
 const SUGGESTION_TURN = 3;
@@ -38,7 +36,7 @@ export const isles = {
       if (notice.type === "info") toast(notice.text, INFO_MS);
     });
     made.on("welcome", ({ isFirst }) => isFirst && made.motd && showMotd(made.motd));
-    made.on("countdown", ({ message }) => toast(message, COUNTDOWN_MS));
+    made.on("countdown", ({ message }) => toast(message, INFO_MS));
     made.on("end", ({ code }) => {
       showMotd("");
       // The last reminder would still be showing.

@@ -85,3 +85,8 @@ export function bind(control, key) {
   }
   setPreferences({ keys: { ...keys, [control]: [key] } });
 }
+
+/** The one that a swipe, a thumb or a stick points along. @param {number} dx @param {number} dy */
+export function arrowOf(dx, dy) {
+  return Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up";
+}

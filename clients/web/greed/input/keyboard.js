@@ -1,6 +1,6 @@
 // Keys and gamepads, turned into controls.
 
-import { BUTTONS, controlFor, nameOfKey } from "./bindings.js";
+import { arrowOf, BUTTONS, controlFor, nameOfKey } from "./bindings.js";
 
 /** @import { Game } from "../game.js" */
 /** @import { Controls } from "./controls.js" */
@@ -72,7 +72,6 @@ export function listenToGamepads(controls, signal) {
 
 /** @param {Gamepad} pad */
 function controlsOf({ buttons, axes: [x = 0, y = 0] }) {
-  const tilt = Math.abs(x) > Math.abs(y) ? (x > 0 ? "right" : "left") : y > 0 ? "down" : "up";
   const isTilted = Math.max(Math.abs(x), Math.abs(y)) >= DEAD_ZONE;
-  return [...BUTTONS.filter((_, index) => buttons[index]?.pressed), isTilted ? tilt : ""];
+  return [...BUTTONS.filter((_, index) => buttons[index]?.pressed), isTilted ? arrowOf(x, y) : ""];
 }

@@ -3,6 +3,7 @@
 import { isSame } from "../../sdk/greed/index.js";
 import { zoom } from "../ui/options.js";
 import { deployPicker } from "../ui/tile-picker.js";
+import { arrowOf } from "./bindings.js";
 import { listenToGestures } from "./gestures.js";
 
 /** @import { Place } from "../../sdk/greed/places.js" */
@@ -17,11 +18,6 @@ const PINCH_STEP = 1.25;
 const WHEEL_STEP = 60;
 // Of the pad's side: its middle, which waits a turn.
 const PAD_MIDDLE = 1 / 6;
-
-/** @param {number} dx @param {number} dy */
-function arrowOf(dx, dy) {
-  return Math.abs(dx) > Math.abs(dy) ? (dx > 0 ? "right" : "left") : dy > 0 ? "down" : "up";
-}
 
 /** @param {Game} game @param {Place | null} place */
 function point(game, place) {

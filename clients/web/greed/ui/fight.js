@@ -5,7 +5,7 @@ import { css, fromNumber, mix, P } from "../art/art.js";
 import { badge, symbol } from "../art/pictures.js";
 import { isFoe } from "../scene/actors.js";
 import { SHOT_S } from "../scene/effects.js";
-import { drawTag } from "./labels.js";
+import { drawPicture, drawTag } from "./labels.js";
 
 /** @import { Colour } from "../art/art.js" */
 /** @import { Game } from "../game.js" */
@@ -25,15 +25,6 @@ export function barPlace(camera, actor) {
   const height = actor.top > GIANT_HEIGHT || actor.entity.name ? actor.top : BAR_HEIGHT;
   const [x, y] = camera.project(actor.x, actor.y, actor.z + height);
   return [Math.round(x), Math.round(y - 0.27 * camera.tilePixels)];
-}
-
-/**
- * @param {CanvasRenderingContext2D} pen @param {HTMLCanvasElement} picture @param {number} x
- * @param {number} y @param {number} scale
- */
-export function drawPicture(pen, picture, x, y, scale) {
-  const [width, height] = [picture.width * scale, picture.height * scale];
-  pen.drawImage(picture, Math.round(x - width / 2), Math.round(y - height / 2), width, height);
 }
 
 /** @param {Game} game @param {CanvasRenderingContext2D} pen */

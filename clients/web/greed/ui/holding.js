@@ -10,7 +10,7 @@ import { PAGES } from "./main-menu.js";
 import { list, popup } from "./menu.js";
 import { recall, recallRow } from "./orders.js";
 import { bar, beside, tabs } from "./widgets.js";
-import { counted, credits, duration, number, rangeText, stacked, titleOf } from "./wording.js";
+import { bonusesOf, counted, credits, duration, number, rangeText, stackNames, titleOf } from "./wording.js";
 
 /** @import { Defender, Holding, Management, Thing } from "../../sdk/greed/notices.js" */
 /** @import { Game } from "../game.js" */
@@ -105,10 +105,8 @@ export function holdingPanel(game, holding, management) {
  */
 function unitRow({ game: { view }, management: { max_level } }, unit) {
   const turret = unit.turret ? view.content("turrets", unit.turret) : null;
-  const ranked = Object.entries(view.catalog.matrix[turret?.class ?? ""] ?? {}).sort(
-    (one, other) => other[1] - one[1],
-  );
-  const best = ranked[0]?.[1] > 0 ? `, best against ${ranked[0][0].replace("_", " ")}` : "";
+  const ranked = bonusesOf(view, turret?.class ?? "");
+  const best = ranked[0]?.[1] > 0 ? `, best against ${ranked[0][0]}` : "";
   const level = `Level ${unit.level}${unit.level > max_level ? `, but ${max_level} here` : ""}`;
   return {
     label: capital([view.content("bases", unit.base).name, turret?.name].filter(Boolean).join(", ")),
@@ -186,9 +184,7 @@ function storeRow({
     credits(holding.store_credits) + (store_units.length ? ` + ${counted(store_units.length, "unit")}` : "");
   if (!may_collect)
     return { label: "Store", note, about: "Only the owner's clan may collect it.", colour: P.STEEL };
-  const units = stacked(store_units).map(
-    (stack) => game.view.label(stack[0]) + (stack.length > 1 ? ` x${stack.length}` : ""),
-  );
+  const units = stackNames(game.view, store_units);
   const filling = store_full_s - game.worldTime;
   const about =
     `${units.length ? `With it: ${units.join(", ")}. ` : ""}It yields ${credits(credits_per_day)} a day, ` +

@@ -7,7 +7,7 @@ import { mix, P } from "../art/art.js";
 import { MAX_FORECASTS } from "../limits.js";
 import { isUnit, tintOf } from "../scene/actors.js";
 import { healthBar, portrait, tone } from "./widgets.js";
-import { hpText, number, rangeText, titleOf } from "./wording.js";
+import { bonusesOf, hpText, number, rangeText, titleOf } from "./wording.js";
 
 /** @import { Unit } from "../../sdk/greed/navigation.js" */
 /** @import { Inspection } from "../../sdk/greed/notices.js" */
@@ -110,9 +110,7 @@ function gunFacts(view, unit, found) {
   if (!unit.turret) return null;
   const turret = view.content("turrets", unit.turret);
   const { strength, min_range, max_range } = found ?? turret;
-  const ranked = Object.entries(view.catalog.matrix[turret.class] ?? {}).sort(
-    (one, other) => other[1] - one[1],
-  );
+  const ranked = bonusesOf(view, turret.class);
   const notable = found?.forecasts.length ? [] : [...new Set([...ranked.slice(0, 3), ...ranked.slice(-2)])];
   return [
     fact("Strength, range", `${strength}, ${rangeText(min_range, max_range)}`),
@@ -120,11 +118,7 @@ function gunFacts(view, unit, found) {
     notable
       .filter(([, percent]) => percent)
       .map(([kind, percent]) =>
-        fact(
-          `Against ${kind.replace("_", " ")}`,
-          `${percent > 0 ? "+" : ""}${percent}%`,
-          percent > 0 ? P.MINT : P.ORANGE,
-        ),
+        fact(`Against ${kind}`, `${percent > 0 ? "+" : ""}${percent}%`, percent > 0 ? P.MINT : P.ORANGE),
       ),
   ];
 }

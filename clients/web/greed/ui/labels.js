@@ -1,4 +1,4 @@
-// Words and pointers that are drawn over the land or a map.
+// Words, pictures and pointers that are drawn over the land or a map.
 
 import { css, P } from "../art/art.js";
 
@@ -41,4 +41,13 @@ export function drawPointer(pen, x, y, angle, colour) {
   [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [css(colour), css(P.INK), 2];
   pen.fill();
   pen.stroke();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {HTMLCanvasElement} picture @param {number} x
+ * @param {number} y @param {number} scale
+ */
+export function drawPicture(pen, picture, x, y, scale) {
+  const [width, height] = [picture.width * scale, picture.height * scale];
+  pen.drawImage(picture, Math.round(x - width / 2), Math.round(y - height / 2), width, height);
 }

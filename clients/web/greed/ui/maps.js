@@ -7,6 +7,7 @@ import { css, legible, P } from "../art/art.js";
 import { symbol } from "../art/pictures.js";
 import { isUnit, tintOf } from "../scene/actors.js";
 import { ownerOf } from "../scene/places.js";
+import { drawPicture } from "./labels.js";
 import { duration, hpText } from "./wording.js";
 
 /** @import { MapHolding } from "../../sdk/greed/notices.js" */
@@ -83,9 +84,7 @@ function holdingMarker(game, holding) {
  * @param {number} y
  */
 export function drawMarker(pen, shape, colour, x, y, scale = 2) {
-  const picture = symbol(shape, colour);
-  const [width, height] = [picture.width * scale, picture.height * scale];
-  pen.drawImage(picture, Math.round(x - width / 2), Math.round(y - height / 2), width, height);
+  drawPicture(pen, symbol(shape, colour), x, y, scale);
 }
 
 /** @type {WeakMap<Terrain, Uint8ClampedArray>} */

@@ -9,8 +9,8 @@ import { MAX_PIXEL_RATIO } from "../limits.js";
 import { SHOWN_S } from "../scene/blows.js";
 import { CAPTION_S } from "../scene/effects.js";
 import { effectOf, holdingOf, isMonument, ownerOf, stanceColour } from "../scene/places.js";
-import { barPlace, drawFight, drawPicture } from "./fight.js";
-import { drawTag, FONT } from "./labels.js";
+import { barPlace, drawFight } from "./fight.js";
+import { drawPicture, drawTag, FONT } from "./labels.js";
 import { drawPointers } from "./pointers.js";
 import { titleOf } from "./wording.js";
 

@@ -73,3 +73,18 @@ export function stacked(things, { bySlot = true } = {}) {
   }
   return [...stacks.values()];
 }
+
+/** One name for each stack. @param {View} view @param {Thing[]} things */
+export function stackNames(view, things) {
+  return stacked(things).map((stack) => view.label(stack[0]) + (stack.length > 1 ? ` x${stack.length}` : ""));
+}
+
+/**
+ * The classes of base, each with a turret's bonus against it in percent, the best first.
+ * @param {View} view @param {string} turretClass @returns {[string, number][]}
+ */
+export function bonusesOf(view, turretClass) {
+  return Object.entries(view.catalog.matrix[turretClass] ?? {})
+    .sort((one, other) => other[1] - one[1])
+    .map(([kind, percent]) => [kind.replace("_", " "), percent]);
+}

@@ -27,7 +27,7 @@ export interface Clan {
   name: string;
   tag: string;
   colour: number;
-  members: Array<ClanMember>;
+  members: ClanMember[];
   type: "clan";
 }
 export interface ClanInvitation {
@@ -49,13 +49,13 @@ export interface Companion {
   max_hp: number;
 }
 export interface Companions {
-  members: Array<Companion>;
+  members: Companion[];
   type: "companions";
 }
 export interface Death {
   cause: string;
   credits: number;
-  things: Array<string>;
+  things: string[];
   type: "death";
 }
 export interface Defender {
@@ -68,14 +68,14 @@ export interface Dialogue {
   speaker: bigint;
   name: string;
   text: string;
-  choices: Array<string>;
-  quests: Array<string | null>;
-  places: Array<[number, number] | null>;
+  choices: string[];
+  quests: (string | null)[];
+  places: ([number, number] | null)[];
   type: "dialogue";
 }
 export interface Estate {
-  places: Array<[number, number]>;
-  reports: Array<Report>;
+  places: [number, number][];
+  reports: Report[];
   unread: number;
   type: "estate";
 }
@@ -115,7 +115,7 @@ export interface Holding {
   type: "holding";
 }
 export interface Ignored {
-  names: Array<string>;
+  names: string[];
   type: "ignored";
 }
 export interface Improvement {
@@ -140,7 +140,7 @@ export interface Inspection {
   carried: number;
   target: bigint;
   intent: number;
-  forecasts: Array<Forecast>;
+  forecasts: Forecast[];
   type: "inspection";
 }
 export interface Invitation {
@@ -153,22 +153,22 @@ export interface InvitationCode {
   type: "invitation_code";
 }
 export interface Leaderboard {
-  top: Array<Standing>;
+  top: Standing[];
   mine: Standing | null;
   type: "leaderboard";
 }
 export interface Management {
-  garrison: Array<Defender>;
-  tiles: Array<[number, number]>;
+  garrison: Defender[];
+  tiles: [number, number][];
   max_posted: number;
   max_reserve: number;
   max_level: number;
   worth: number;
   budget: number;
-  store_units: Array<Thing>;
+  store_units: Thing[];
   credits_per_day: number;
   store_full_s: number;
-  improvements: Array<Improvement>;
+  improvements: Improvement[];
   upkeep_per_day: number;
   paid_until_s: number;
   wild_s: number;
@@ -191,12 +191,12 @@ export interface MapVillage {
   region: string;
 }
 export interface Offer {
-  things: Array<Thing>;
+  things: Thing[];
   credits: number;
   confirmed: boolean;
 }
 export interface Online {
-  players: Array<OnlinePlayer>;
+  players: OnlinePlayer[];
   total: number;
   type: "online";
 }
@@ -207,7 +207,7 @@ export interface OnlinePlayer {
   is_bot: boolean;
 }
 export interface Party {
-  members: Array<string>;
+  members: string[];
   leader: string | null;
   type: "party";
 }
@@ -218,11 +218,11 @@ export interface PastSeason {
   clan: Score | null;
 }
 export interface QuestLog {
-  tasks: Array<Task>;
-  finished: Array<string>;
+  tasks: Task[];
+  finished: string[];
   total: number;
-  keys: Array<string>;
-  opened: Array<[number, number]>;
+  keys: string[];
+  opened: [number, number][];
   type: "quests";
 }
 export interface Remembered {
@@ -236,8 +236,8 @@ export interface Report {
   place: [number, number];
   text: string;
   raider: string | null;
-  fallen: Array<string>;
-  returned: Array<string>;
+  fallen: string[];
+  returned: string[];
   lost_credits: number;
   earned_credits: number;
 }
@@ -250,17 +250,17 @@ export interface Season {
   number: number;
   now_s: number;
   ends_s: number;
-  mechs: Array<Score>;
-  clans: Array<Score>;
-  hall_of_fame: Array<PastSeason>;
+  mechs: Score[];
+  clans: Score[];
+  hall_of_fame: PastSeason[];
   mine: Score | null;
   type: "season";
 }
 export interface Shop {
   id: bigint;
   name: string;
-  wares: Array<Ware>;
-  bids: Array<[bigint, number]>;
+  wares: Ware[];
+  bids: [bigint, number][];
   full: boolean;
   type: "shop";
 }
@@ -296,7 +296,7 @@ export interface Thing {
   credits: number;
   powerup: string | null;
   slot: number;
-  cargo: Array<Thing>;
+  cargo: Thing[];
 }
 export interface Trade {
   state: "asking" | "asked" | "open" | "done" | "cancelled";
@@ -321,8 +321,8 @@ export interface Ware {
 export interface WorldMap {
   now_s: number;
   cell: number;
-  explored: Array<[number, number, number]>;
-  villages: Array<MapVillage>;
-  holdings: Array<MapHolding>;
+  explored: [number, number, number][];
+  villages: MapVillage[];
+  holdings: MapHolding[];
   type: "map";
 }

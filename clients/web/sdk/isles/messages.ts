@@ -13,8 +13,8 @@ export interface Army {
   to: number | null;
   progress: number;
   strength: Strength | null;
-  artifacts: Array<string>;
-  effects: Array<Effect>;
+  artifacts: string[];
+  effects: Effect[];
   power_in: number;
 }
 export interface ArtifactEntry {
@@ -35,11 +35,11 @@ export interface Board {
   purse: Record<string, number>;
   income: Record<string, number>;
   cooldowns: Record<string, number>;
-  regions: Array<Region>;
-  frontier: Array<Frontier>;
-  bridges: Array<Bridge>;
-  armies: Array<Army>;
-  report: Array<Happening>;
+  regions: Region[];
+  frontier: Frontier[];
+  bridges: Bridge[];
+  armies: Army[];
+  report: Happening[];
   ending: Ending | null;
 }
 export interface Bridge {
@@ -50,26 +50,26 @@ export interface Card {
   id: string;
   title: string;
   state: "waiting" | "playing" | "over";
-  names: Array<string>;
+  names: string[];
   free_seats: number;
   turn: number;
   turn_s: number;
   seconds_left: number;
-  waiting_for: Array<string>;
+  waiting_for: string[];
   is_your_turn: boolean;
   result: "won" | "lost" | "draw" | null;
 }
 export interface Catalog {
   game: string;
   queued_commands: number;
-  races: Array<RaceEntry>;
-  spells: Array<SpellEntry>;
-  artifacts: Array<ArtifactEntry>;
-  rules: Array<[string, Array<string>]>;
+  races: RaceEntry[];
+  spells: SpellEntry[];
+  artifacts: ArtifactEntry[];
+  rules: [string, string[]][];
 }
 export interface Chat {
   type: "chat";
-  lines: Array<Line>;
+  lines: Line[];
 }
 export interface Effect {
   name: string;
@@ -81,7 +81,7 @@ export interface Effect {
 export interface Ending {
   winner: number | null;
   reason: string;
-  standings: Array<Standing>;
+  standings: Standing[];
 }
 export interface Fighter {
   owner: number | null;
@@ -132,8 +132,8 @@ export interface Line {
 }
 export interface Lobby {
   type: "lobby";
-  mine: Array<Card>;
-  listed: Array<Card>;
+  mine: Card[];
+  listed: Card[];
 }
 export interface Match {
   type: "match";
@@ -141,7 +141,7 @@ export interface Match {
   title: string;
   state: "waiting" | "playing" | "over";
   settings: Settings;
-  seats: Array<Seat>;
+  seats: Seat[];
   seat: number | null;
   turn: number;
   turn_s: number;
@@ -170,8 +170,8 @@ export interface Order {
 export interface Plan {
   type: "plan";
   turn: number;
-  given: Array<Offer>;
-  offers: Array<Offer>;
+  given: Offer[];
+  offers: Offer[];
   left: Record<string, number>;
 }
 export interface RaceEntry {
@@ -206,15 +206,15 @@ export interface Region {
   r: number;
   in_sight: boolean;
   land: "grass" | "forest" | "snow" | "lava" | "waste";
-  tiles: Array<Tile>;
+  tiles: Tile[];
   node: "castle" | "tomb" | "empty";
   race: string | null;
   owner: number | null;
   level: number;
   defence: number;
   works: number;
-  artifacts: Array<string>;
-  effects: Array<Effect>;
+  artifacts: string[];
+  effects: Effect[];
   income: Record<string, number>;
   recruit_in: number;
   upgrade_in: number;
