@@ -3,8 +3,6 @@
 import errno
 import socket
 
-import psutil
-
 from gateway.net.tls import Certificate, CertificateError
 from protocol.common.cli import CommandError
 from tessera.settings import Settings
@@ -28,18 +26,6 @@ def listen(host: str, port: int, setting: str) -> socket.socket:
             raise CommandError(f"port {port} on {host} is in use: {advice}") from error
         reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise CommandError(f"cannot listen on {host}, port {port}: {reason}") from error
-
-
-def own_addresses() -> list[str]:
-    """At which other machines may reach this one over IPv4."""
-    states = psutil.net_if_stats()
-    return [
-        each.address
-        for name, addresses in psutil.net_if_addrs().items()
-        if name in states and states[name].isup
-        for each in addresses
-        if each.family == socket.AF_INET and not each.address.startswith(("127.", "169.254."))
-    ]
 
 
 def listen_for_players(host: str, port: int) -> tuple[socket.socket, socket.socket]:

@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 from gateway.http.origins import is_loopback
 from protocol.common.cli import CommandError
 from protocol.common.files import write_path
@@ -151,10 +153,22 @@ def _program() -> str:
     return shlex.quote(str(program.relative_to(here) if here in program.parents[1:] else program))
 
 
+def _own_addresses() -> list[str]:
+    """At which other machines may reach this one over IPv4."""
+    states = psutil.net_if_stats()
+    return [
+        each.address
+        for name, addresses in psutil.net_if_addrs().items()
+        if name in states and states[name].isup
+        for each in addresses
+        if each.family == socket.AF_INET and not each.address.startswith(("127.", "169.254."))
+    ]
+
+
 def _other_devices_text(host: str, scheme: str, port: int) -> str:
     if is_loopback(host):
         return "From a phone or another computer: start it with --host 0.0.0.0\n"
-    urls = [sockets.url(scheme, each, port) for each in sockets.own_addresses() if sockets.is_wildcard(host)]
+    urls = [sockets.url(scheme, each, port) for each in _own_addresses() if sockets.is_wildcard(host)]
     return f"From a phone or another computer: open {' or '.join(urls)}\n" if urls else ""
 
 
